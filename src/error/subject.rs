@@ -1,0 +1,120 @@
+//! What an error is about.
+
+use core::fmt;
+
+macro_rules! arguments {
+    ($($variant:ident $name:literal),+ $(,)?) => {
+        /// The argument that an [`Error`](crate::Error) is about. It displays as its name.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+        #[non_exhaustive]
+        pub enum Argument {
+            $(#[doc = concat!("`", $name, "`")] $variant),+
+        }
+
+        impl Argument {
+            // Whole sentences, because a compile error cannot be formatted.
+            pub(crate) const fn negative_message(self) -> &'static str {
+                match self {
+                    $(Self::$variant => concat!("`", $name, "` must not be negative")),+
+                }
+            }
+
+            pub(crate) const fn zero_message(self) -> &'static str {
+                match self {
+                    $(Self::$variant => concat!("`", $name, "` must be at least 1")),+
+                }
+            }
+        }
+
+        impl fmt::Display for Argument {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(match self {
+                    $(Self::$variant => $name),+
+                })
+            }
+        }
+    };
+}
+
+arguments! {
+    Buckets "buckets",
+    BufferLen "buffer_len",
+    Bytes "bytes",
+    Channels "channels",
+    Costs "costs",
+    Count "count",
+    Data "data",
+    Denominator "denominator",
+    Devices "devices",
+    Elements "elements",
+    Factor "factor",
+    Grain "grain",
+    Group "group",
+    Indices "indices",
+    InnerSize "inner_size",
+    Interval "interval",
+    Intervals "intervals",
+    Items "items",
+    Len "len",
+    Mapping "mapping",
+    MinPerPart "min_per_part",
+    MinPerWorker "min_per_worker",
+    Offset "offset",
+    Order "order",
+    OtherElements "other_elements",
+    Others "others",
+    Parts "parts",
+    Plan "plan",
+    Range "range",
+    Region "region",
+    Regions "regions",
+    Shape "shape",
+    Shares "shares",
+    Splits "splits",
+    Step "step",
+    Steps "steps",
+    Strides "strides",
+    Tiles "tiles",
+    TilesPerDevice "tiles_per_device",
+    Totals "totals",
+    TradeOffs "trade_offs",
+    Views "views",
+    Weights "weights",
+    Width "width",
+    Workers "workers",
+}
+
+macro_rules! quantities {
+    ($($variant:ident $what:literal $room:literal),+ $(,)?) => {
+        /// The value that did not fit, in an [`Error::Overflow`](crate::Error::Overflow).
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+        #[non_exhaustive]
+        pub enum Quantity {
+            $(#[doc = concat!("Here ", $what, " must fit ", $room, ".")] $variant),+
+        }
+
+        impl Quantity {
+            pub(crate) const fn overflow_message(self) -> &'static str {
+                match self {
+                    $(Self::$variant => concat!($what, " does not fit ", $room)),+
+                }
+            }
+        }
+    };
+}
+
+quantities! {
+    Address "the view's end address" "the index type",
+    ArenaLen "the number of arena words" "`u32` and `usize`",
+    AxisLen "the length of an axis" "the index type",
+    BufferId "the buffer id" "`u32`",
+    DataLen "`channels` x `inner_size`" "the index type",
+    Elements "the number of elements" "the index type",
+    IntervalEnd "the end of an interval" "the index type",
+    Slots "`splits` + `others`" "`usize`",
+    Stride "a stride" "`i64`",
+    TableLen "the number of entries in the plan" "`usize`",
+    Tiles "`devices` x `tiles_per_device`" "`usize`",
+}

@@ -1,0 +1,119 @@
+//! The integer types that planners accept, and the checks that admit their values.
+
+use core::fmt::{Debug, Display};
+use core::hash::Hash;
+
+use num_traits::PrimInt;
+
+use crate::arena::{Cell, Word};
+use crate::{Argument, Error, Quantity};
+
+/// An integer type that planners work in: `u8` to `u64`, `i8` to `i64`, `usize` or `isize`.
+///
+/// Whenever the arguments and the answer fit a type, the answer is the same as in any other.
+/// The trait is sealed, and is the only bound that generic code needs.
+///
+/// # Example
+/// ```
+/// use tileplan::{Error, Int, Interval, prelude::*, split::Balanced};
+///
+/// fn first_half<T: Int>(items: T) -> Result<Option<Interval<T>>, Error> {
+///     Ok(Balanced::new(items, 2)?.get(0))
+/// }
+/// assert_eq!(first_half(255u8)?, Some(Interval::new(0, 128)));
+/// # Ok::<(), Error>(())
+/// ```
+pub trait Int: PrimInt + Debug + Display + Default + Hash + Send + Sync + 'static + Sealed {}
+
+pub trait Sealed: Sized {
+    #[doc(hidden)]
+    const WIDTH: u32;
+    /// The type's greatest value.
+    #[doc(hidden)]
+    const LIMIT: u64;
+    /// `u32` or `u64`, whichever is the smallest to hold the type.
+    #[doc(hidden)]
+    type Lane: Int;
+    /// A lane as it is stored in an arena.
+    #[doc(hidden)]
+    type Cell: Cell;
+
+    /// Extends the sign.
+    #[doc(hidden)]
+    fn into_wide(self) -> u64;
+    /// Keeps the low bits.
+    #[doc(hidden)]
+    fn from_wide(value: u64) -> Self;
+}
+
+macro_rules! ints {
+    ($lane:ty, $cell:ty: $($int:ty),+) => {$(
+        impl Int for $int {}
+
+        impl Sealed for $int {
+            const WIDTH: u32 = <$int>::BITS;
+            const LIMIT: u64 = <$int>::MAX as u64;
+            type Lane = $lane;
+            type Cell = $cell;
+
+            #[inline(always)]
+            fn into_wide(self) -> u64 {
+                self as u64
+            }
+
+            #[inline(always)]
+            fn from_wide(value: u64) -> Self {
+                value as $int
+            }
+        }
+    )+};
+}
+
+ints!(u32, Word: u8, u16, u32, i8, i16, i32);
+ints!(u64, [Word; 2]: u64, i64);
+#[cfg(not(target_pointer_width = "64"))]
+ints!(u32, Word: usize, isize);
+#[cfg(target_pointer_width = "64")]
+ints!(u64, [Word; 2]: usize, isize);
+
+#[inline]
+pub(crate) fn non_negative<T: Int>(value: T, argument: Argument) -> Result<u64, Error> {
+    if value < T::zero() {
+        return Err(Error::Negative(argument));
+    }
+    Ok(value.into_wide())
+}
+
+#[inline]
+pub(crate) fn positive<T: Int>(value: T, argument: Argument) -> Result<u64, Error> {
+    match non_negative(value, argument)? {
+        0 => Err(Error::Zero(argument)),
+        value => Ok(value),
+    }
+}
+
+#[inline]
+pub(crate) fn fit<T: Int>(value: u64, quantity: Quantity) -> Result<T, Error> {
+    if value > T::LIMIT {
+        return Err(Error::Overflow(quantity));
+    }
+    Ok(T::from_wide(value))
+}
+
+/// The sum of a caller's list, whose entries must not be negative.
+pub(crate) fn total<W: Int>(values: &[W], argument: Argument) -> Result<u64, Error> {
+    // Narrow values in a list that fits memory cannot overflow, and the loop vectorises.
+    let cannot_overflow = W::WIDTH <= 32 && values.len() as u64 <= u64::from(u32::MAX);
+    let (mut sum, mut signs, mut overflowed) = (0u64, W::zero(), false);
+    for &value in values {
+        let (next, carry) = sum.overflowing_add(value.into_wide());
+        overflowed |= !cannot_overflow && carry;
+        signs = signs | value;
+        sum = next;
+    }
+    non_negative(signs, argument)?;
+    if overflowed {
+        return Err(Error::TotalTooLarge(argument));
+    }
+    Ok(sum)
+}

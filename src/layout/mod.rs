@@ -1,0 +1,61 @@
+//! Where a tensor's elements are in memory.
+//!
+//! Elements are numbered in row-major order, and a [`Layout`] gives each an [`Address`]. A [`View`]
+//! is a layout within one buffer, and a [`Concat`] joins views. [`Runs`] reads a layout in element
+//! order, and the planners in [`regions`](crate::regions) read it in memory order.
+
+mod block;
+mod concat;
+mod runs;
+mod slab;
+mod span;
+mod view;
+mod view_ops;
+
+pub(crate) use block::{Block, Order, visit_blocks};
+pub use concat::Concat;
+pub use runs::{Runs, RunsIter};
+pub(crate) use slab::{Cursor, Slabs};
+pub use span::{Address, Span};
+pub use view::View;
+
+use crate::Int;
+use crate::num::Num;
+
+/// A [`View`] or a [`Concat`]. The trait is sealed.
+///
+/// # Example
+/// ```
+/// use tileplan::layout::{Address, View};
+/// use tileplan::prelude::*;
+///
+/// let transposed = View::<u32, 2>::new(&[2, 3])?.permute(&[1, 0])?;
+/// assert_eq!(transposed.elements(), 6);
+/// assert_eq!(transposed.address(1), Some(Address { buffer: 0, offset: 3 }));
+/// # Ok::<(), tileplan::Error>(())
+/// ```
+pub trait Layout<T: Int>: Slabs<T> {
+    /// The number of elements, in constant time. [Example](Layout#example).
+    #[inline]
+    #[must_use]
+    fn elements(&self) -> T {
+        self.element_count().value()
+    }
+
+    /// The address of `element`, or `None` if there is no such element, in O(rank + views).
+    /// [Example](Layout#example).
+    #[must_use]
+    fn address(&self, element: T) -> Option<Address<T>>
+    where
+        Self: Sized,
+    {
+        (T::zero() <= element && element < self.elements()).then(|| {
+            let start = Num::of(element);
+            let run = Cursor::default().run(self, start, start + Num::one());
+            Address {
+                buffer: run.buffer,
+                offset: run.offset,
+            }
+        })
+    }
+}

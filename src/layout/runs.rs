@@ -1,0 +1,122 @@
+use core::iter::FusedIterator;
+
+use super::{Cursor, Layout, Order, Slabs, Span, visit_blocks};
+use crate::list::into_iter;
+use crate::num::Num;
+use crate::plan::{Entries, plan, write_all};
+use crate::{Error, Int, Interval};
+
+/// An interval's longest runs of consecutive addresses, in element order: what a gather copies.
+///
+/// It sorts nothing and needs no working memory. Each run takes O(rank).
+///
+/// # Example
+/// ```
+/// use tileplan::layout::{Runs, View};
+///
+/// let data = *b"abcdefghijkl";
+/// let middle = View::<u32, 2>::new(&[3, 4])?.slice(1, 1..3)?;
+/// let mut gathered = Vec::new();
+/// for run in Runs::new(&middle, 1..6)?.iter() {
+///     gathered.push(run.slice(&data)?);
+/// }
+/// assert_eq!(gathered, [&b"c"[..], b"fg", b"jk"]);
+/// # Ok::<(), tileplan::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[must_use]
+pub struct Runs<'a, T: Int> {
+    layout: &'a dyn Slabs<T>,
+    start: Num<T>,
+    end: Num<T>,
+    /// Before joining those that happen to meet in memory.
+    most_runs: usize,
+}
+
+impl<'a, T: Int> Runs<'a, T> {
+    /// The runs of the elements `interval`, in O(rank² × views). [Example](Self#example).
+    ///
+    /// # Errors
+    /// If the interval is negative or reversed, or ends past the layout's last element.
+    pub fn new(
+        layout: &'a impl Layout<T>,
+        interval: impl Into<Interval<T>>,
+    ) -> Result<Self, Error> {
+        let (start, end) = interval.into().within(layout.element_count().wide())?;
+        let mut most_runs = Num::<T>::zero();
+        visit_blocks(
+            layout,
+            &mut Cursor::default(),
+            (start, end),
+            Order::Elements,
+            &mut |block| {
+                most_runs += block.size().over(block.run_len);
+            },
+        );
+        Ok(Self {
+            layout,
+            start,
+            end,
+            most_runs: most_runs.wide().try_into().unwrap_or(usize::MAX),
+        })
+    }
+
+    /// The runs in order, in O(rank) each. [Example](Self#example).
+    pub fn iter(&self) -> RunsIter<'a, T> {
+        RunsIter {
+            rest: *self,
+            cursor: Cursor::default(),
+            pending: None,
+        }
+    }
+}
+
+/// The iterator of [`Runs::iter`].
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[must_use = "iterators do nothing until they are consumed"]
+pub struct RunsIter<'a, T: Int> {
+    rest: Runs<'a, T>,
+    cursor: Cursor<T>,
+    /// A run that the next one may extend.
+    pending: Option<Span<T>>,
+}
+
+impl<T: Int> Iterator for RunsIter<'_, T> {
+    type Item = Span<T>;
+
+    fn next(&mut self) -> Option<Span<T>> {
+        let rest = &mut self.rest;
+        while rest.start < rest.end {
+            let run = self.cursor.run(rest.layout, rest.start, rest.end);
+            rest.start += Num::of(run.len);
+            match &mut self.pending {
+                None => self.pending = Some(run),
+                Some(last)
+                    if last.buffer == run.buffer
+                        && Num::<T>::of(last.offset) + Num::of(last.len) == Num::of(run.offset) =>
+                {
+                    last.len = (Num::<T>::of(last.len) + Num::of(run.len)).value();
+                }
+                Some(_) => return self.pending.replace(run),
+            }
+        }
+        self.pending.take()
+    }
+}
+
+impl<T: Int> FusedIterator for RunsIter<'_, T> {}
+
+into_iter!(['a, T: Int] Runs<'a, T>, RunsIter<'a, T>);
+plan!([T: Int] Runs<'_, T>, [Span<T>; |runs| runs.most_runs]);
+
+impl<T: Int> Entries<Span<T>> for Runs<'_, T> {
+    fn fits_shorter(&self, capacity: usize) -> bool {
+        self.iter().nth(capacity).is_none()
+    }
+
+    fn write_entries(&self, table: &mut [Span<T>]) -> usize {
+        write_all(self, table)
+    }
+}

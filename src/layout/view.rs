@@ -1,0 +1,279 @@
+//! A view, and the ways to make one. Every view is checked here, once.
+
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+use super::Layout;
+use super::slab::{Slab, Slabs};
+use crate::arena::between;
+use crate::int::{fit, non_negative};
+use crate::num::Num;
+use crate::{Argument, Error, Int, Quantity};
+
+/// A tensor within one buffer, described as NumPy and DLPack do: a shape, signed strides in
+/// elements, and an offset.
+///
+/// `MAX_RANK` is the most axes that the view can have, and its actual rank is known at run time.
+/// Rank 0 is one element. Every address, the end address and the number of elements fit `T`.
+/// Each operation gives a new view of the same memory, in O(rank).
+///
+/// # Example
+/// ```
+/// use tileplan::layout::View;
+///
+/// let tokens = View::<u32, 4>::new(&[1024, 768])?;
+/// let heads = tokens.reshape(&[1024, 12, 64])?.permute(&[1, 0, 2])?;
+/// assert_eq!((heads.shape(), heads.strides()), (&[12, 1024, 64][..], &[64, 768, 1][..]));
+///
+/// let odd_heads_backwards = heads.slice(0, 1..12)?.step(0, 2)?.reverse(0)?;
+/// assert_eq!((odd_heads_backwards.strides()[0], odd_heads_backwards.offset()), (-128, 704));
+///
+/// let bias = View::<u32, 4>::new(&[768])?.in_buffer(1)?.broadcast(&[1024, 768])?;
+/// assert_eq!((bias.rank(), bias.strides(), bias.buffer()), (2, &[0, 1][..], 1));
+///
+/// // From a DLPack tensor, whose shape is `i64`.
+/// let (shape, strides): (&[i64], &[i64]) = (&[3, 2], &[1, 3]);
+/// let foreign = View::<u32, 4>::from_raw(shape, strides, 10)?;
+/// assert!(foreign.within(16).is_ok() && foreign.within(15).is_err());
+/// # Ok::<(), tileplan::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct View<T: Int, const MAX_RANK: usize> {
+    /// Entries from `rank` on mean nothing.
+    pub(super) shape: [T; MAX_RANK],
+    pub(super) strides: [i64; MAX_RANK],
+    pub(super) rank: usize,
+    pub(super) offset: Num<T>,
+    pub(super) elements: Num<T>,
+    pub(super) buffer: u32,
+}
+
+impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
+    /// A contiguous row-major tensor at the start of buffer 0, in O(rank). [Example](Self#example).
+    ///
+    /// # Errors
+    /// If there are more than `MAX_RANK` axes, a length is negative, or the number of elements does
+    /// not fit `T`.
+    pub fn new(shape: &[T]) -> Result<Self, Error> {
+        let mut view = Self::scalar();
+        view.set_shape(shape)?;
+        let mut stride = Num::<T>::one();
+        for (slot, &len) in view.strides.iter_mut().zip(shape).rev() {
+            // Only a stride that is never used can be out of range.
+            *slot = stride.wide().try_into().unwrap_or(0);
+            stride = stride * Num::of(len);
+        }
+        Ok(view)
+    }
+
+    /// A tensor in buffer 0 with any strides, in O(rank). The shape can have any integer type.
+    /// [Example](Self#example).
+    ///
+    /// # Errors
+    /// If there are more than `MAX_RANK` axes or not one stride for each, if a length, the offset or
+    /// an address is negative, or if a length, the number of elements or the end address does not
+    /// fit `T`.
+    pub fn from_raw(shape: &[impl Int], strides: &[i64], offset: T) -> Result<Self, Error> {
+        let mut view = Self::scalar();
+        view.set_shape(shape)?;
+        if strides.len() != shape.len() {
+            return Err(Error::WrongLen {
+                argument: Argument::Strides,
+                expected: shape.len() as u64,
+            });
+        }
+        for (slot, &stride) in view.strides.iter_mut().zip(strides) {
+            *slot = stride;
+        }
+        view.offset = Num::new(non_negative(offset, Argument::Offset)?);
+        view.end_address()?;
+        Ok(view)
+    }
+
+    /// The same view, once it is known to lie within a buffer of `buffer_len` elements, in O(rank).
+    /// [Example](Self#example).
+    ///
+    /// # Errors
+    /// [`Error::OutsideBuffer`], or if `buffer_len` is negative.
+    pub fn within(self, buffer_len: impl Int) -> Result<Self, Error> {
+        let needed = self.end_address()?;
+        if needed > non_negative(buffer_len, Argument::BufferLen)? {
+            return Err(Error::OutsideBuffer { needed });
+        }
+        Ok(self)
+    }
+
+    /// The same view of the buffer with this id, in constant time. [Example](Self#example).
+    ///
+    /// # Errors
+    /// If the id does not fit `u32`.
+    pub fn in_buffer(self, buffer: usize) -> Result<Self, Error> {
+        Ok(Self {
+            buffer: fit(buffer as u64, Quantity::BufferId)?,
+            ..self
+        })
+    }
+
+    /// The number of axes, in constant time. [Example](Self#example).
+    #[must_use]
+    pub fn rank(&self) -> usize {
+        self.rank
+    }
+
+    /// The length of each axis, in constant time. [Example](Self#example).
+    #[must_use]
+    pub fn shape(&self) -> &[T] {
+        between(&self.shape, 0, self.rank)
+    }
+
+    /// The stride of each axis in elements, in constant time. [Example](Self#example).
+    ///
+    /// A stride that no two elements are apart by, as on an axis of length 1, can be anything.
+    #[must_use]
+    pub fn strides(&self) -> &[i64] {
+        between(&self.strides, 0, self.rank)
+    }
+
+    /// The offset of element 0, in constant time. [Example](Self#example).
+    #[must_use]
+    pub fn offset(&self) -> T {
+        self.offset.value()
+    }
+
+    /// The id of the buffer, in constant time. [Example](Self#example).
+    #[must_use]
+    pub fn buffer(&self) -> usize {
+        self.buffer as usize
+    }
+
+    fn scalar() -> Self {
+        Self {
+            shape: [T::zero(); MAX_RANK],
+            strides: [0; MAX_RANK],
+            rank: 0,
+            offset: Num::zero(),
+            elements: Num::one(),
+            buffer: 0,
+        }
+    }
+
+    /// Sets the shape, the rank and the number of elements.
+    pub(super) fn set_shape(&mut self, shape: &[impl Int]) -> Result<(), Error> {
+        self.rank = shape.len();
+        let slots = self
+            .shape
+            .get_mut(..self.rank)
+            .ok_or(Error::RankTooHigh { rank: shape.len() })?;
+        for (slot, &len) in slots.iter_mut().zip(shape) {
+            *slot = fit(non_negative(len, Argument::Shape)?, Quantity::AxisLen)?;
+        }
+        self.elements = count_elements(slots)?;
+        Ok(())
+    }
+
+    /// One past the highest address, or 0 if there are no elements.
+    fn end_address(&self) -> Result<u64, Error> {
+        if self.elements.is_zero() {
+            return Ok(0);
+        }
+        let (mut lowest, mut highest) = (self.offset.wide(), self.offset.wide());
+        for (&len, &stride) in self.shape().iter().zip(self.strides()) {
+            let reach = stride
+                .unsigned_abs()
+                .checked_mul((Num::<T>::of(len) - Num::one()).wide());
+            if stride < 0 {
+                lowest = reach
+                    .and_then(|reach| lowest.checked_sub(reach))
+                    .ok_or(Error::NegativeAddress)?;
+            } else {
+                highest = highest.saturating_add(reach.unwrap_or(u64::MAX));
+            }
+        }
+        if highest >= T::LIMIT {
+            return Err(Error::Overflow(Quantity::Address));
+        }
+        Ok(highest.wrapping_add(1))
+    }
+
+    pub(super) fn as_slab(&self, width: Num<T>) -> Slab<'_, T> {
+        Slab {
+            shape: self.shape(),
+            strides: self.strides(),
+            offset: self.offset,
+            buffer: self.buffer,
+            width,
+        }
+    }
+
+    fn key(&self) -> (&[T], &[i64], T, usize) {
+        (self.shape(), self.strides(), self.offset(), self.buffer())
+    }
+}
+
+pub(super) fn count_elements<T: Int>(shape: &[T]) -> Result<Num<T>, Error> {
+    let mut product = Some(Num::one());
+    for &len in shape {
+        if len.is_zero() {
+            return Ok(Num::zero());
+        }
+        product = product.and_then(|product| product.checked_mul(Num::of(len)));
+    }
+    product.ok_or(Error::Overflow(Quantity::Elements))
+}
+
+impl<T: Int, const MAX_RANK: usize> Layout<T> for View<T, MAX_RANK> {}
+
+impl<T: Int, const MAX_RANK: usize> Slabs<T> for View<T, MAX_RANK> {
+    fn element_count(&self) -> Num<T> {
+        self.elements
+    }
+
+    fn row_len(&self) -> Num<T> {
+        self.elements
+    }
+
+    fn slab(&self, _position: usize) -> Slab<'_, T> {
+        self.as_slab(self.elements)
+    }
+}
+
+impl<T: Int, const MAX_RANK: usize> PartialEq for View<T, MAX_RANK> {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl<T: Int, const MAX_RANK: usize> Eq for View<T, MAX_RANK> {}
+
+impl<T: Int, const MAX_RANK: usize> Hash for View<T, MAX_RANK> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+impl<T: Int, const MAX_RANK: usize> fmt::Debug for View<T, MAX_RANK> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("View")
+            .field("shape", &self.shape())
+            .field("strides", &self.strides())
+            .field("offset", &self.offset)
+            .field("buffer", &self.buffer)
+            .finish()
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl<T: Int + defmt::Format, const MAX_RANK: usize> defmt::Format for View<T, MAX_RANK> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        let (shape, strides, offset, buffer) = self.key();
+        defmt::write!(
+            f,
+            "View {{ shape: {}, strides: {}, offset: {}, buffer: {} }}",
+            shape,
+            strides,
+            offset,
+            buffer
+        );
+    }
+}

@@ -1,0 +1,60 @@
+#![doc = include_str!("overview.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+#![warn(
+    missing_docs,
+    missing_debug_implementations,
+    clippy::missing_errors_doc,
+    clippy::must_use_candidate,
+    clippy::return_self_not_must_use
+)]
+#![cfg_attr(
+    not(test),
+    deny(
+        clippy::arithmetic_side_effects,
+        clippy::expect_used,
+        clippy::float_arithmetic,
+        clippy::indexing_slicing,
+        clippy::panic,
+        clippy::unreachable,
+        clippy::unwrap_used
+    )
+)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod arena;
+mod error;
+mod int;
+mod interval;
+mod list;
+mod num;
+mod plan;
+mod search;
+
+pub mod checkpoint;
+#[doc(hidden)]
+pub mod const_table;
+pub mod layout;
+pub mod matrix;
+pub mod regions;
+pub mod sparse;
+pub mod split;
+
+pub use arena::{Arena, Word};
+pub use error::{Argument, Error, Quantity};
+pub use int::Int;
+pub use interval::{Interval, Intervals};
+pub use list::Iter;
+pub use plan::{Plan, PlanOf};
+pub use {heapless, rand_core};
+
+/// The traits whose methods most programs call: `use tileplan::prelude::*`.
+pub mod prelude {
+    pub use crate::Plan;
+    pub use crate::layout::Layout;
+    pub use crate::split::Split;
+}

@@ -1,0 +1,143 @@
+use core::fmt;
+use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Mul, Sub, SubAssign};
+
+use super::{div_rem, div_rem_narrow};
+use crate::arena::Cell;
+use crate::int::{Int, Sealed};
+
+/// A non-negative `T` for run-time work, held in 32 or 64 bits. Its operators wrap.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Num<T: Int>(T::Lane);
+
+impl<T: Int> Num<T> {
+    #[inline(always)]
+    pub(crate) fn new(value: u64) -> Self {
+        Self(T::Lane::from_wide(value))
+    }
+
+    #[inline(always)]
+    pub(crate) fn zero() -> Self {
+        Self::new(0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn one() -> Self {
+        Self::new(1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(value: impl Int) -> Self {
+        Self::new(value.into_wide())
+    }
+
+    #[inline(always)]
+    pub(crate) fn load(cell: T::Cell) -> Self {
+        Self::new(cell.decode())
+    }
+
+    #[inline(always)]
+    pub(crate) fn cell(self) -> T::Cell {
+        T::Cell::encode(self.wide())
+    }
+
+    #[inline(always)]
+    pub(crate) fn wide(self) -> u64 {
+        self.0.into_wide()
+    }
+
+    #[inline(always)]
+    pub(crate) fn value(self) -> T {
+        T::from_wide(self.wide())
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.wide() as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_zero(self) -> bool {
+        self.wide() == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn div_rem(self, divisor: Self) -> (Self, Self) {
+        let (quotient, remainder) = if T::WIDTH <= 32 {
+            div_rem_narrow(self.wide(), divisor.wide())
+        } else {
+            div_rem(self.wide(), divisor.wide())
+        };
+        (Self::new(quotient), Self::new(remainder))
+    }
+
+    #[inline(always)]
+    pub(crate) fn over(self, divisor: Self) -> Self {
+        self.div_rem(divisor).0
+    }
+
+    #[inline(always)]
+    pub(crate) fn shifted_down(self, bits: u32) -> Self {
+        if T::WIDTH <= 32 {
+            Self::of((self.wide() as u32).wrapping_shr(bits))
+        } else {
+            Self::new(self.wide().wrapping_shr(bits))
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn saturating_sub(self, other: Self) -> Self {
+        self.max(other) - other
+    }
+
+    /// The product, if it fits `T`.
+    #[inline]
+    pub(crate) fn checked_mul(self, other: Self) -> Option<Self> {
+        let product = self.wide().checked_mul(other.wide())?;
+        (product <= T::LIMIT).then(|| Self::new(product))
+    }
+}
+
+macro_rules! operators {
+    ($($name:ident $method:ident $operation:ident),+) => {$(
+        impl<T: Int> $name for Num<T> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self::new(self.wide().$operation(other.wide()))
+            }
+        }
+    )+};
+}
+
+operators!(
+    Add add wrapping_add, Sub sub wrapping_sub, Mul mul wrapping_mul,
+    BitAnd bitand bitand, BitOr bitor bitor, BitXor bitxor bitxor
+);
+
+impl<T: Int> AddAssign for Num<T> {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl<T: Int> SubAssign for Num<T> {
+    #[inline(always)]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl<T: Int> fmt::Debug for Num<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl<T: Int> defmt::Format for Num<T> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        self.wide().format(f);
+    }
+}

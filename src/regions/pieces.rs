@@ -1,0 +1,174 @@
+//! Each tile's elements as address runs, sorted and swept into a [`Table`].
+
+use super::coverage::{self, Survey};
+use super::mapping::Lists;
+use super::sort::sort;
+use super::sweep::{Piece, sweep};
+use super::table::{self, Table, Writer};
+use super::{Aliases, SolvedTiles};
+use crate::arena::{read, reserve, take_records, words_for, write};
+use crate::layout::{Block, Cursor, Order, Slabs, visit_blocks};
+use crate::num::Num;
+use crate::{Arena, Argument, Error, Int, Interval, Word};
+
+/// What the planners that read a layout share.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(super) struct Job<'a, T: Int> {
+    layout: &'a dyn Slabs<T>,
+    survey: Survey<T>,
+    tiles: usize,
+    pieces: usize,
+    most_pieces_in_a_tile: usize,
+    order: Order,
+    pub(super) aliases: Aliases,
+}
+
+/// The table, and then one tile's pieces. Until its records are written, they are the sort's spare.
+pub(super) const fn arena_len<T: Int>(tiles: usize, records: usize, tile_pieces: usize) -> usize {
+    table::arena_len::<T>(tiles, records, true).saturating_add(words_for::<T>(tile_pieces, 4))
+}
+
+impl<'a, T: Int> Job<'a, T> {
+    pub(super) fn new(
+        layout: &'a dyn Slabs<T>,
+        lists: &dyn Lists<T>,
+        argument: Argument,
+        order: Order,
+    ) -> Result<Self, Error> {
+        let survey = Survey::new(lists, argument)?;
+        let tiles = lists.list_count();
+        let mut job = Self {
+            layout,
+            survey,
+            tiles,
+            pieces: 0,
+            most_pieces_in_a_tile: 0,
+            order,
+            aliases: Aliases::Reject,
+        };
+        let mut cursor = Cursor::default();
+        for tile in 0..tiles {
+            let mut pieces = 0usize;
+            job.visit_tile(lists, tile, &mut cursor, &mut |block| {
+                pieces = pieces.saturating_add(block.runs.wide().try_into().unwrap_or(usize::MAX));
+            });
+            job.pieces = job.pieces.saturating_add(pieces);
+            job.most_pieces_in_a_tile = job.most_pieces_in_a_tile.max(pieces);
+        }
+        Ok(job)
+    }
+
+    pub(super) fn arena_len(&self) -> usize {
+        let own = arena_len::<T>(self.tiles, self.records(), self.most_pieces_in_a_tile);
+        own.max(coverage::arena_len::<T>(self.survey.intervals))
+    }
+
+    #[inline]
+    pub(super) fn solve<A: Arena>(
+        &self,
+        lists: &dyn Lists<T>,
+        mut arena: A,
+    ) -> Result<SolvedTiles<T, A>, Error> {
+        let words = reserve(&mut arena, self.arena_len())?;
+        self.survey
+            .check(lists, self.layout.element_count(), words)?;
+        let table = Table::new(self.tiles, self.records(), true);
+        self.fill(lists, &table, words)?;
+        Ok(SolvedTiles { arena, table })
+    }
+
+    /// Each piece that hides the middle of another cuts it in two.
+    fn records(&self) -> usize {
+        let can_cut = self.aliases == Aliases::KeepLowest && self.order == Order::Elements;
+        self.pieces.saturating_mul(if can_cut { 2 } else { 1 })
+    }
+
+    // Kept apart from the check, so that their stack frames do not add up.
+    #[inline(never)]
+    fn fill(
+        &self,
+        lists: &dyn Lists<T>,
+        table: &Table<T>,
+        mut words: &mut [Word],
+    ) -> Result<(), Error> {
+        let mut writer = table.writer(&mut words);
+        let pieces = take_records::<T, 4>(&mut words, self.most_pieces_in_a_tile);
+        let (mut cursor, mut first) = (Cursor::default(), Num::<T>::zero());
+        for tile in 0..self.tiles {
+            let pieces = self.collect(lists, tile, &mut cursor, pieces)?;
+            let unwritten = writer.records.get_mut(first.index()..).unwrap_or_default();
+            sort::<T, 4>(pieces, unwritten.as_flattened_mut().as_chunks_mut().0);
+            write(writer.tiles, tile, Writer::empty_tile(first));
+            sweep(pieces, self.aliases, self.order, &mut writer, tile)?;
+            let [_, intervals_end, ..] = read(writer.tiles, tile);
+            first = Num::load(intervals_end);
+        }
+        Ok(())
+    }
+
+    fn collect<'p>(
+        &self,
+        lists: &dyn Lists<T>,
+        tile: usize,
+        cursor: &mut Cursor<T>,
+        pieces: &'p mut [Piece<T>],
+    ) -> Result<&'p mut [Piece<T>], Error> {
+        let (mut count, mut broadcast) = (0usize, None);
+        self.visit_tile(lists, tile, cursor, &mut |block| {
+            let (buffer, len) = (block.buffer(), block.run_len);
+            if block.size() != block.runs * len {
+                broadcast = broadcast.or(Some((buffer, block.address)));
+            }
+            block.visit_runs(|address, element| {
+                write(
+                    pieces,
+                    count,
+                    [
+                        buffer.cell(),
+                        address.cell(),
+                        (address + len).cell(),
+                        element.cell(),
+                    ],
+                );
+                count = count.wrapping_add(1);
+            });
+        });
+        match broadcast {
+            Some((buffer, offset)) if self.aliases == Aliases::Reject => Err(Error::Aliased {
+                buffer: buffer.index(),
+                offset: offset.wide(),
+            }),
+            _ => Ok(pieces.get_mut(..count).unwrap_or_default()),
+        }
+    }
+
+    /// Neighbours in the list that adjoin are read as one interval, which has fewer runs. Elements
+    /// out of range are passed over, for the check to report in its turn.
+    fn visit_tile(
+        &self,
+        lists: &dyn Lists<T>,
+        tile: usize,
+        cursor: &mut Cursor<T>,
+        visit: &mut dyn FnMut(&Block<'_, T>),
+    ) {
+        let mut spare = Interval::default();
+        let mut intervals = lists.list_at(tile, &mut spare);
+        while let Some(first) = intervals.split_off_first() {
+            let (mut start, mut end) = first.ends();
+            while let Some((next, rest)) = intervals.split_first() {
+                match next.ends() {
+                    (next_start, next_end) if next_start == end => end = next_end,
+                    (next_start, next_end) if next_end == start => start = next_start,
+                    _ if next.is_empty() => {}
+                    _ => break,
+                }
+                intervals = rest;
+            }
+            end = end.min(self.layout.element_count());
+            if start < end {
+                visit_blocks(self.layout, cursor, (start, end), self.order, visit);
+            }
+        }
+    }
+}

@@ -1,0 +1,207 @@
+use core::iter::FusedIterator;
+
+use crate::arena::{between, read};
+use crate::int::{non_negative, positive, total};
+use crate::num::Sum;
+use crate::plan::{Entries, check_positions, plan, write_positions};
+use crate::search::{Probe, least_limit};
+use crate::{Argument, Error, Int, Interval};
+
+/// The split of weighted items whose heaviest part is lightest: pipeline stages by cost, or the
+/// rows of a sparse matrix by their non-zeros.
+///
+/// No part is empty while there are at least as many items as parts, and idle parts come last. It
+/// needs no working memory. Its table can have any integer type that holds the number of items.
+/// Iterating or writing it takes O(items + parts) from weights, and O(parts × log items) from
+/// running totals.
+///
+/// # Example
+/// ```
+/// use tileplan::{Interval, prelude::*, split::Bottleneck};
+///
+/// let stages = Bottleneck::new(&[5u32, 1, 1, 3, 4, 1], 3)?;
+/// assert_eq!(stages.heaviest(), 5);
+/// assert!(stages.iter().eq([0..1, 1..4, 4..6]));
+///
+/// let row_pointer = [0u32, 5, 6, 7, 10, 14, 15];
+/// let mut table = [Interval::<u16>::default(); 3];
+/// assert_eq!(Bottleneck::from_totals(&row_pointer, 3)?.write_to(&mut table)?, [0..1, 1..4, 4..6]);
+/// # Ok::<(), tileplan::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[must_use]
+pub struct Bottleneck<'a, W> {
+    /// Weights, or running totals if there is one more of them than there are items.
+    values: &'a [W],
+    items: usize,
+    parts: usize,
+    heaviest: Sum,
+}
+
+/// The longest part from some start that stays within a limit.
+struct Reach {
+    end: usize,
+    weight: Sum,
+    /// The weight with one more item, if there is one.
+    next_weight: Sum,
+}
+
+impl<'a, W: Int> Bottleneck<'a, W> {
+    /// Splits items with these `weights`, in O(items × log(total weight)). [Example](Self#example).
+    ///
+    /// # Errors
+    /// If `parts` is 0, a weight is negative, or the weights add up to more than `u64::MAX`.
+    pub fn new(weights: &'a [W], parts: usize) -> Result<Self, Error> {
+        Self::search(
+            weights,
+            weights.len(),
+            parts,
+            total(weights, Argument::Weights)?,
+        )
+    }
+
+    /// Splits items given by running totals from any base, such as a CSR row pointer, in
+    /// O(parts × log items × log(total weight)). [Example](Self#example).
+    ///
+    /// There is one total more than there are items. Checking their order would mean reading them
+    /// all, so it is trusted: totals out of order give some partition, or an error.
+    ///
+    /// # Errors
+    /// If `parts` is 0, there are no totals, or the first is negative or above the last.
+    pub fn from_totals(totals: &'a [W], parts: usize) -> Result<Self, Error> {
+        let (&last, others) = totals.split_last().ok_or(Error::Empty(Argument::Totals))?;
+        let base = non_negative(read(totals, 0), Argument::Totals)?;
+        let total = non_negative(last, Argument::Totals)?.checked_sub(base);
+        Self::search(
+            totals,
+            others.len(),
+            parts,
+            total.ok_or(Error::TotalsDecrease)?,
+        )
+    }
+
+    /// The weight of the heaviest part, in constant time. [Example](Self#example).
+    #[must_use]
+    pub fn heaviest(&self) -> u64 {
+        self.heaviest.wide()
+    }
+
+    /// Every part's items in order, at the cost given [above](Self). [Example](Self#example).
+    pub fn iter(&self) -> BottleneckParts<'a, W> {
+        BottleneckParts {
+            rest: *self,
+            start: 0,
+        }
+    }
+
+    fn search(values: &'a [W], items: usize, parts: usize, total: u64) -> Result<Self, Error> {
+        positive(parts, Argument::Parts)?;
+        let mut split = Self {
+            values,
+            items,
+            parts,
+            heaviest: Sum::new(total),
+        };
+        let mean = split.heaviest.over(Sum::of(parts));
+        split.heaviest = least_limit(mean, split.heaviest, &mut |limit| split.probe(limit));
+        Ok(split)
+    }
+
+    /// Filling each part greedily uses the fewest parts, so it decides whether `limit` is enough.
+    fn probe(&self, limit: Sum) -> Probe {
+        let (mut start, mut heaviest, mut lightest_refused) = (0, Sum::zero(), Sum::new(u64::MAX));
+        for _ in 0..self.parts {
+            let reach = self.reach(start, self.items, limit);
+            heaviest = heaviest.max(reach.weight);
+            if reach.end == self.items {
+                return Probe::Fits(heaviest);
+            }
+            if reach.end == start {
+                return Probe::Needs(reach.next_weight);
+            }
+            lightest_refused = lightest_refused.min(reach.next_weight);
+            start = reach.end;
+        }
+        Probe::Needs(lightest_refused)
+    }
+
+    fn reach(&self, start: usize, last_end: usize, limit: Sum) -> Reach {
+        if self.values.len() == self.items {
+            let mut reach = Reach {
+                end: start,
+                weight: Sum::zero(),
+                next_weight: Sum::zero(),
+            };
+            for &weight in between(self.values, start, last_end) {
+                reach.next_weight += Sum::of(weight);
+                if reach.next_weight > limit {
+                    break;
+                }
+                (reach.end, reach.weight) = (reach.end.wrapping_add(1), reach.next_weight);
+            }
+            return reach;
+        }
+        let base = Sum::of(read(self.values, start));
+        let weight_to = |end: usize| Sum::of(read(self.values, end)) - base;
+        let later_totals = between(self.values, start.wrapping_add(1), last_end.wrapping_add(1));
+        let end = start
+            .wrapping_add(later_totals.partition_point(|&total| Sum::of(total) - base <= limit));
+        Reach {
+            end,
+            weight: weight_to(end),
+            next_weight: weight_to(end.wrapping_add(1)),
+        }
+    }
+}
+
+/// The iterator of [`Bottleneck::iter`].
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[must_use = "iterators do nothing until they are consumed"]
+pub struct BottleneckParts<'a, W> {
+    /// Its `parts` counts those still to come.
+    rest: Bottleneck<'a, W>,
+    start: usize,
+}
+
+impl<W: Int> Iterator for BottleneckParts<'_, W> {
+    type Item = Interval;
+
+    fn next(&mut self) -> Option<Interval> {
+        let (split, start) = (&mut self.rest, self.start);
+        split.parts = split.parts.checked_sub(1)?;
+        self.start = if split.parts == 0 || start == split.items {
+            split.items
+        } else {
+            // Leave an item for each later part.
+            let last_end = split.items.saturating_sub(split.parts);
+            split
+                .reach(start, last_end, split.heaviest)
+                .end
+                .max(start.wrapping_add(1))
+        };
+        Some(Interval::new(start, self.start))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.rest.parts, Some(self.rest.parts))
+    }
+}
+
+impl<W: Int> ExactSizeIterator for BottleneckParts<'_, W> {}
+
+impl<W: Int> FusedIterator for BottleneckParts<'_, W> {}
+
+crate::list::into_iter!(['a, W: Int] Bottleneck<'a, W>, BottleneckParts<'a, W>);
+plan!([W: Int] Bottleneck<'_, W>, for T: [Interval<T>; |split| split.parts]);
+
+impl<W: Int, T: Int> Entries<Interval<T>> for Bottleneck<'_, W> {
+    fn check_entry_type(&self) -> Result<(), Error> {
+        check_positions::<T>(self.items)
+    }
+
+    fn write_entries(&self, table: &mut [Interval<T>]) -> usize {
+        write_positions(self, table)
+    }
+}
