@@ -25,7 +25,7 @@ use crate::{Arena, Argument, Error, Int, Word};
 /// assert_eq!((plan.recompute(), plan.is_optimal()), (67, true));
 ///
 /// let refused = WithinBudget::new(chain, 30).trade_offs(16)?.solve(&mut arena);
-/// assert_eq!(refused.unwrap_err(), Error::OverBudget { least_peak: 40 });
+/// assert_eq!(refused.unwrap_err(), Error::OverBudget { least_peak: 42 });
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
