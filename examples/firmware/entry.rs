@@ -1,0 +1,17 @@
+//! The entry point of an image that has no use on a host. It calls the image's `run`.
+
+#[cfg(target_os = "none")]
+#[cfg_attr(target_arch = "arm", cortex_m_rt::entry)]
+#[cfg_attr(target_arch = "riscv32", riscv_rt::entry)]
+fn main() -> ! {
+    crate::run();
+    loop {
+        core::hint::spin_loop();
+    }
+}
+
+#[cfg(not(target_os = "none"))]
+pub fn main() -> std::process::ExitCode {
+    eprintln!("this example is for a bare-metal target: see docs/bare-metal.md");
+    std::process::ExitCode::FAILURE
+}

@@ -1,0 +1,34 @@
+use core::fmt::Display;
+use core::ops::Range;
+
+use tileplan::{Argument, Error, Int, Interval};
+
+use super::families::value;
+use crate::link::keep;
+
+pub fn link_untyped() {
+    value::<Error>();
+    keep![<Argument as Display>::fmt];
+}
+
+pub fn link<T: Int>() {
+    value::<Interval<T>>();
+    keep![
+        Interval::<T>::new,
+        Interval::<T>::len,
+        Interval::<T>::is_empty,
+        Interval::<T>::contains,
+        Interval::<T>::to_range,
+        Interval::<T>::scale,
+        Interval::<T>::cast::<i8>,
+        Interval::<T>::cast::<u64>,
+        Interval::<T>::slice::<f32>,
+        Interval::<T>::slice_mut::<f32>,
+        Interval::<T>::cmp,
+        <Interval<T> as From<Range<T>>>::from,
+        <Interval<T> as From<&Interval<T>>>::from,
+        <Range<T> as From<Interval<T>>>::from,
+        <Interval<T> as PartialEq<Range<T>>>::eq,
+        <Interval<T> as AsRef<[Interval<T>]>>::as_ref,
+    ];
+}
