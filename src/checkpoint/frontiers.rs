@@ -123,19 +123,54 @@ impl<'a> Frontiers<'a> {
         self.thin();
     }
 
-    /// Drops gathered states evenly, down to the bound. The first stays: it keeps the least, so it
-    /// can finish the chain if any can.
+    /// Drops the gathered states that add least to the frontier, down to the bound.
+    ///
+    /// A state's worth is the area that it alone dominates, as a logarithm. The first always stays:
+    /// it keeps the least, so it can finish the chain if any can.
     fn thin(&mut self) {
+        const LAST: u32 = 2 * u64::BITS + 1;
         let Some(surplus @ 1..) = self.gathered_len.checked_sub(self.bound) else {
             return;
         };
-        let gaps = self.gathered_len.wrapping_sub(1);
-        let (mut len, mut debt) = (1usize, gaps.wrapping_sub(1));
-        for position in 1..self.gathered_len {
-            debt = debt.wrapping_add(surplus);
-            if debt >= gaps {
-                debt = debt.wrapping_sub(gaps);
-            } else {
+        let gathered = between(self.gathered, 0, self.gathered_len);
+        let state = |position: usize| {
+            gathered
+                .get(position)
+                .map(|state| read(self.states, state.index()))
+        };
+        let bits = |difference: Sum| u64::BITS.wrapping_sub(difference.wide().leading_zeros());
+        let worths = self.merged.get_mut(..gathered.len()).unwrap_or_default();
+        for (position, worth) in worths.iter_mut().enumerate() {
+            *worth = Word(
+                match (
+                    state(position.wrapping_sub(1)),
+                    state(position),
+                    state(position.wrapping_add(1)),
+                ) {
+                    (Some(before), Some(own), Some(after)) => {
+                        bits(saved(own) - saved(before)).wrapping_add(bits(kept(after) - kept(own)))
+                    }
+                    (Some(_), ..) => LAST,
+                    (None, ..) => LAST + 1,
+                },
+            );
+        }
+
+        // The cutoff is the greatest worth with fewer than `surplus` states below it.
+        let (mut cutoff, mut ties) = (0u32, surplus);
+        for bit in (0..8).rev() {
+            let trial = cutoff | 1 << bit;
+            if let Some(left @ 1..) =
+                surplus.checked_sub(worths.iter().filter(|worth| worth.0 < trial).count())
+            {
+                (cutoff, ties) = (trial, left);
+            }
+        }
+        let mut len = 0usize;
+        for (position, &Word(worth)) in worths.iter().enumerate() {
+            if worth == cutoff && ties > 0 {
+                ties = ties.wrapping_sub(1);
+            } else if worth >= cutoff {
                 write(self.gathered, len, read(self.gathered, position));
                 len = len.wrapping_add(1);
             }
