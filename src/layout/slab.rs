@@ -4,19 +4,26 @@
 //! A view is one slab and one row. Addresses are computed with wrapping arithmetic, negative
 //! strides included: every true address fits, so the result is exact.
 
-use core::fmt::Debug;
+use core::fmt;
 
 use super::Span;
 use crate::Int;
 use crate::num::Num;
 
-pub trait Slabs<T: Int>: Debug + Sync {
+pub trait Slabs<T: Int>: Sync {
     #[doc(hidden)]
     fn element_count(&self) -> Num<T>;
     #[doc(hidden)]
     fn row_len(&self) -> Num<T>;
     #[doc(hidden)]
     fn slab(&self, position: usize) -> Slab<'_, T>;
+}
+
+// As a supertrait, `Debug` would put the formatting machinery into every firmware's flash.
+impl<T: Int> fmt::Debug for dyn Slabs<T> + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Layout {{ elements: {:?} }}", self.element_count())
+    }
 }
 
 #[cfg(feature = "defmt")]
