@@ -8,7 +8,14 @@ use crate::link::keep;
 
 pub fn link_untyped() {
     value::<Error>();
-    keep![<Argument as Display>::fmt];
+    // Left out: `Error` and `Interval<u64>`, because `core` checks bounds as it prints a `u64`.
+    keep![
+        <Argument as Display>::fmt,
+        <Interval<u8> as Display>::fmt,
+        <Interval<u16> as Display>::fmt,
+        <Interval<u32> as Display>::fmt,
+        <Interval<i32> as Display>::fmt,
+    ];
 }
 
 pub fn link<T: Int>() {
