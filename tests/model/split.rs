@@ -38,7 +38,7 @@ pub fn in_turn(items: u64, takers: usize) -> Vec<u64> {
 }
 
 pub fn tiles(channels: u64, group: u64, devices: usize, tiles_per_device: usize) -> Vec<u64> {
-    if channels % group != 0 {
+    if !channels.is_multiple_of(group) {
         return spread(channels, devices * tiles_per_device);
     }
     let tiles = in_turn(channels / group, devices)

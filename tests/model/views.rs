@@ -137,7 +137,7 @@ impl Recipe {
 fn refactored(shape: &[usize], splits_one_axis: bool, [a, b, c]: [usize; 3]) -> Vec<usize> {
     let factors = |len: usize, pick: usize| {
         let divisors: Vec<_> = (1..=len.max(1))
-            .filter(|divisor| len % divisor == 0)
+            .filter(|&divisor| len.is_multiple_of(divisor))
             .collect();
         let divisor = divisors[pick % divisors.len()];
         [divisor, len / divisor]
