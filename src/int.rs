@@ -102,18 +102,16 @@ pub(crate) fn fit<T: Int>(value: u64, quantity: Quantity) -> Result<T, Error> {
 
 /// The sum of a caller's list, whose entries must not be negative.
 pub(crate) fn total<W: Int>(values: &[W], argument: Argument) -> Result<u64, Error> {
-    // Narrow values in a list that fits memory cannot overflow, and the loop vectorises.
-    let cannot_overflow = W::WIDTH <= 32 && values.len() as u64 <= u64::from(u32::MAX);
-    let (mut sum, mut signs, mut overflowed) = (0u64, W::zero(), false);
+    let (mut sum, mut bits) = (0u64, W::zero());
     for &value in values {
-        let (next, carry) = sum.overflowing_add(value.into_wide());
-        overflowed |= !cannot_overflow && carry;
-        signs = signs | value;
-        sum = next;
+        (sum, bits) = (sum.wrapping_add(value.into_wide()), bits | value);
     }
-    non_negative(signs, argument)?;
-    if overflowed {
-        return Err(Error::TotalTooLarge(argument));
+    // That loop vectorises because it ignores overflow, which only huge values can cause.
+    if (non_negative(bits, argument)? | values.len() as u64) >> 32 == 0 {
+        return Ok(sum);
     }
-    Ok(sum)
+    let mut values = values.iter().map(|value| value.into_wide());
+    values
+        .try_fold(0, u64::checked_add)
+        .ok_or(Error::TotalTooLarge(argument))
 }

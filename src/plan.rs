@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use heapless::VecView;
 
 use crate::int::fit;
+use crate::num::Num;
 use crate::{Error, Int, Interval, Quantity};
 
 /// A flat list of results that can be written to any kind of table. The trait is sealed.
@@ -192,13 +193,12 @@ pub(crate) fn write_positions<T: Int>(
     parts: impl IntoIterator<Item = Interval>,
     table: &mut [Interval<T>],
 ) -> usize {
-    let narrow = |position: usize| T::from_wide(position as u64);
-    write_all(
-        parts
-            .into_iter()
-            .map(|part| Interval::new(narrow(part.start), narrow(part.end))),
-        table,
-    )
+    write_all(parts.into_iter().map(narrow_positions), table)
+}
+
+#[inline]
+pub(crate) fn narrow_positions<T: Int>(part: Interval) -> Interval<T> {
+    Interval::between(Num::of(part.start), Num::of(part.end))
 }
 
 /// Makes a type a [`Plan`] of `$entry`. It still has to implement [`Entries`].

@@ -1,7 +1,7 @@
 use super::{Chain, Optimum};
 use crate::arena::{read, reserve, take, take_records, write};
 use crate::num::Sum;
-use crate::search::{Probe, least_limit};
+use crate::search::{Probe, least_limit_from_below};
 use crate::{Arena, Error, Int, Word};
 
 /// Finds a plan with the lowest possible peak.
@@ -68,11 +68,12 @@ const CUT_WORDS: usize = 6;
 
 /// Returns the least peak. The first words are left holding, for each step, the start of the best
 /// segment that ends with it.
+#[inline(never)]
 pub(super) fn search<B: Int>(bytes: &[B], total: Sum, mut words: &mut [Word]) -> Sum {
     let parents = take(&mut words, bytes.len());
     let queue = take_records::<u64, 3>(&mut words, bytes.len().wrapping_add(1));
     let mut probe = |limit: Sum| sweep(bytes, limit, parents, queue);
-    let peak = least_limit(Sum::zero(), total, &mut probe);
+    let peak = least_limit_from_below(Sum::zero(), total, &mut probe);
     probe(peak);
     peak
 }

@@ -1,13 +1,17 @@
+use core::hint::select_unpredictable;
 use core::iter::FusedIterator;
+use core::mem;
 
 use super::Decreasing;
+use crate::arena::write;
 use crate::int::total;
 use crate::list::into_iter;
 use crate::num::{Num, Sum, scale_fraction};
-use crate::plan::{Entries, check_positions, plan, write_positions};
+use crate::plan::{Entries, check_positions, narrow_positions, plan};
 use crate::{Argument, Error, Int, Interval};
 
-/// [`Decreasing`], stretched so that its segments shorten in weight and not in steps.
+/// [`Decreasing`], stretched so that its segments shorten in weight and not in steps. The weights
+/// are usually the bytes that each step outputs.
 ///
 /// For `n` steps, let `level(i) = ⌊n × (sum of the first i weights) / total⌋`. Each start `s` of
 /// `Decreasing::new(n)` moves to the first `i` at which the level takes its largest value not above
@@ -126,6 +130,48 @@ pub struct WeightedSegments<'a, W> {
     target_size: Num<usize>,
 }
 
+impl<W: Int> WeightedSegments<'_, W> {
+    /// Takes one step. If that raises the level, returns the first position of the old one.
+    #[inline(always)]
+    fn step(&mut self, weight: W) -> (bool, usize) {
+        self.sum += Sum::of(weight);
+        self.position = self.position.wrapping_add(1);
+        let (level, old_start) = (self.levels.level(self.sum, self.position), self.level_start);
+        let has_risen = level != mem::replace(&mut self.level, level);
+        self.level_start = select_unpredictable(has_risen, self.position, old_start);
+        (has_risen, old_start)
+    }
+
+    /// Whether every level from here on starts a segment, as the last one did.
+    fn is_in_tail(&self) -> bool {
+        self.target_size == Num::one()
+            && self.target == self.level
+            && self.segment_start < self.level_start
+    }
+
+    /// Writes the rest once [`is_in_tail`](Self::is_in_tail). Levels rise at random there, so every
+    /// step writes an entry and only a rise moves on from it.
+    fn write_tail<T: Int>(mut self, table: &mut [Interval<T>]) -> usize {
+        let mut written = 0usize;
+        for &weight in self.weights.get(self.position..).unwrap_or_default() {
+            let (has_risen, cut) = self.step(weight);
+            write(
+                table,
+                written,
+                narrow_positions(Interval::new(self.segment_start, cut)),
+            );
+            self.segment_start = select_unpredictable(has_risen, cut, self.segment_start);
+            written = written.wrapping_add(has_risen.into());
+        }
+        write(
+            table,
+            written,
+            narrow_positions(Interval::new(self.segment_start, self.position)),
+        );
+        written.wrapping_add(1)
+    }
+}
+
 impl<W: Int> Iterator for WeightedSegments<'_, W> {
     type Item = Interval;
 
@@ -133,19 +179,14 @@ impl<W: Int> Iterator for WeightedSegments<'_, W> {
     fn next(&mut self) -> Option<Interval> {
         let start = self.segment_start;
         while let Some(&weight) = self.weights.get(self.position) {
-            self.sum += Sum::of(weight);
-            self.position = self.position.wrapping_add(1);
-            let (level, cut) = (self.levels.level(self.sum, self.position), self.level_start);
-            if level > self.level {
-                (self.level, self.level_start) = (level, self.position);
-            }
+            let (_, cut) = self.step(weight);
             // The level has passed the target, so the one before was the largest not above it.
-            if level > self.target {
-                while self.target < level && self.target_size > Num::one() {
+            if self.level > self.target {
+                while self.target < self.level && self.target_size > Num::one() {
                     self.target_size -= Num::one();
                     self.target += self.target_size;
                 }
-                self.target = self.target.max(level);
+                self.target = self.target.max(self.level);
                 if cut > start {
                     self.segment_start = cut;
                     return Some(Interval::new(start, cut));
@@ -172,6 +213,16 @@ impl<W: Int, T: Int> Entries<Interval<T>> for Weighted<'_, W> {
     }
 
     fn write_entries(&self, table: &mut [Interval<T>]) -> usize {
-        write_positions(self, table)
+        let (mut segments, mut written) = (self.iter(), 0usize);
+        while let Some(segment) = segments.next() {
+            write(table, written, narrow_positions(segment));
+            written = written.wrapping_add(1);
+            if Levels::MULTIPLIES_FAST && segments.is_in_tail() {
+                return written.wrapping_add(
+                    segments.write_tail(table.get_mut(written..).unwrap_or_default()),
+                );
+            }
+        }
+        written
     }
 }

@@ -98,6 +98,7 @@ impl<'a, B: Int, C: Int> WithinBudget<'a, B, C> {
 
     /// Leaves segment ends that finish at word `steps`. Returns where they begin, and whether the
     /// plan is proven optimal.
+    #[inline(never)]
     fn search(&self, mut words: &mut [Word]) -> Option<(usize, bool)> {
         let (chain, steps) = (&self.chain, self.chain.steps());
         let ends = take(&mut words, steps);

@@ -4,20 +4,21 @@
 //! is a layout within one buffer, and a [`Concat`] joins views. [`Runs`] reads a layout in element
 //! order, and the planners in [`regions`](crate::regions) read it in memory order.
 
-mod block;
 mod concat;
+mod cursor;
 mod runs;
 mod slab;
 mod span;
 mod view;
 mod view_ops;
+mod walker;
 
-pub(crate) use block::{Block, Order, visit_blocks};
 pub use concat::Concat;
 pub use runs::{Runs, RunsIter};
-pub(crate) use slab::{Cursor, Slabs};
+pub(crate) use slab::Slabs;
 pub use span::{Address, Span};
 pub use view::View;
+pub(crate) use walker::{Order, Piece, Walker};
 
 use crate::Int;
 use crate::num::Num;
@@ -51,7 +52,7 @@ pub trait Layout<T: Int>: Slabs<T> {
     {
         (T::zero() <= element && element < self.elements()).then(|| {
             let start = Num::of(element);
-            let run = Cursor::default().run(self, start, start + Num::one());
+            let run = cursor::Cursor::new(self).line(start, start + Num::one());
             Address {
                 buffer: run.buffer,
                 offset: run.offset,

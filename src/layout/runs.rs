@@ -1,6 +1,7 @@
 use core::iter::FusedIterator;
 
-use super::{Cursor, Layout, Order, Slabs, Span, visit_blocks};
+use super::cursor::{Cursor, Tour};
+use super::{Layout, Slabs, Span};
 use crate::list::into_iter;
 use crate::num::Num;
 use crate::plan::{Entries, plan, write_all};
@@ -30,12 +31,12 @@ pub struct Runs<'a, T: Int> {
     layout: &'a dyn Slabs<T>,
     start: Num<T>,
     end: Num<T>,
-    /// Before joining those that happen to meet in memory.
-    most_runs: usize,
+    /// Lines that happen to meet in memory are one run, so there may be fewer runs than this.
+    lines: usize,
 }
 
 impl<'a, T: Int> Runs<'a, T> {
-    /// The runs of the elements `interval`, in O(rank² × views). [Example](Self#example).
+    /// The runs of the elements `interval`, in O(rank × views). [Example](Self#example).
     ///
     /// # Errors
     /// If the interval is negative or reversed, or ends past the layout's last element.
@@ -44,32 +45,32 @@ impl<'a, T: Int> Runs<'a, T> {
         interval: impl Into<Interval<T>>,
     ) -> Result<Self, Error> {
         let (start, end) = interval.into().within(layout.element_count().wide())?;
-        let mut most_runs = Num::<T>::zero();
-        visit_blocks(
-            layout,
-            &mut Cursor::default(),
-            (start, end),
-            Order::Elements,
-            &mut |block| {
-                most_runs += block.size().over(block.run_len);
-            },
-        );
         Ok(Self {
             layout,
             start,
             end,
-            most_runs: most_runs.wide().try_into().unwrap_or(usize::MAX),
+            lines: count_lines(layout, Tour::new(start, end)),
         })
     }
 
     /// The runs in order, in O(rank) each. [Example](Self#example).
     pub fn iter(&self) -> RunsIter<'a, T> {
         RunsIter {
-            rest: *self,
-            cursor: Cursor::default(),
+            cursor: Cursor::new(self.layout),
+            start: self.start,
+            end: self.end,
             pending: None,
         }
     }
+}
+
+fn count_lines<T: Int>(layout: &dyn Slabs<T>, mut tour: Tour<T>) -> usize {
+    let (mut cursor, mut lines) = (Cursor::new(layout), Num::zero());
+    while let Some((start, end)) = cursor.advance(&mut tour) {
+        let line_len = cursor.slab.line_len;
+        lines += (end - Num::one()).over(line_len) - start.over(line_len) + Num::one();
+    }
+    lines.saturating_index()
 }
 
 /// The iterator of [`Runs::iter`].
@@ -77,8 +78,9 @@ impl<'a, T: Int> Runs<'a, T> {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use = "iterators do nothing until they are consumed"]
 pub struct RunsIter<'a, T: Int> {
-    rest: Runs<'a, T>,
-    cursor: Cursor<T>,
+    cursor: Cursor<'a, T>,
+    start: Num<T>,
+    end: Num<T>,
     /// A run that the next one may extend.
     pending: Option<Span<T>>,
 }
@@ -87,10 +89,9 @@ impl<T: Int> Iterator for RunsIter<'_, T> {
     type Item = Span<T>;
 
     fn next(&mut self) -> Option<Span<T>> {
-        let rest = &mut self.rest;
-        while rest.start < rest.end {
-            let run = self.cursor.run(rest.layout, rest.start, rest.end);
-            rest.start += Num::of(run.len);
+        while self.start < self.end {
+            let run = self.cursor.line(self.start, self.end);
+            self.start += Num::of(run.len);
             match &mut self.pending {
                 None => self.pending = Some(run),
                 Some(last)
@@ -109,7 +110,7 @@ impl<T: Int> Iterator for RunsIter<'_, T> {
 impl<T: Int> FusedIterator for RunsIter<'_, T> {}
 
 into_iter!(['a, T: Int] Runs<'a, T>, RunsIter<'a, T>);
-plan!([T: Int] Runs<'_, T>, [Span<T>; |runs| runs.most_runs]);
+plan!([T: Int] Runs<'_, T>, [Span<T>; |runs| runs.lines]);
 
 impl<T: Int> Entries<Span<T>> for Runs<'_, T> {
     fn fits_shorter(&self, capacity: usize) -> bool {

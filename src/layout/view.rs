@@ -197,13 +197,13 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
     }
 
     pub(super) fn as_slab(&self, width: Num<T>) -> Slab<'_, T> {
-        Slab {
-            shape: self.shape(),
-            strides: self.strides(),
-            offset: self.offset,
-            buffer: self.buffer,
+        Slab::new(
+            self.shape(),
+            self.strides(),
+            self.offset,
+            self.buffer,
             width,
-        }
+        )
     }
 
     fn key(&self) -> (&[T], &[i64], T, usize) {

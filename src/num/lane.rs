@@ -55,6 +55,12 @@ impl<T: Int> Num<T> {
         self.wide() as usize
     }
 
+    /// For a count that may exceed any buffer.
+    #[inline(always)]
+    pub(crate) fn saturating_index(self) -> usize {
+        self.wide().try_into().unwrap_or(usize::MAX)
+    }
+
     #[inline(always)]
     pub(crate) fn is_zero(self) -> bool {
         self.wide() == 0

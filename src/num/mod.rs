@@ -29,6 +29,7 @@ pub(crate) const fn scale_fraction(part: u64, whole: u64, scale: u64) -> (u64, u
 }
 
 /// A 128-bit division routine would take a tenth of a small chip's flash.
+#[inline(never)]
 const fn scale_by_shifting(part: u64, whole: u64, mut scale: u64) -> (u64, u64) {
     let (mut quotient, mut remainder) = (0u64, 0u64);
     let mut round = 0u32;

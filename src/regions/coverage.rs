@@ -80,6 +80,7 @@ pub(super) struct Survey<T: Int> {
     argument: Argument,
     pub(super) intervals: usize,
     pub(super) greatest_end: Num<T>,
+    pub(super) shortest: Num<T>,
     /// Every start and end, or-ed together.
     bits: Num<T>,
 }
@@ -92,6 +93,7 @@ impl<T: Int> Survey<T> {
             argument,
             intervals: 0,
             greatest_end: Num::zero(),
+            shortest: Num::new(u64::MAX),
             bits: Num::zero(),
         };
         let mut spare = Interval::default();
@@ -99,8 +101,9 @@ impl<T: Int> Survey<T> {
             for interval in lists.list_at(position, &mut spare) {
                 let (start, end) = interval.checked(argument)?;
                 if start < end {
-                    survey.intervals = survey.intervals.saturating_add(1);
+                    survey.intervals = survey.intervals.wrapping_add(1);
                     survey.greatest_end = survey.greatest_end.max(end);
+                    survey.shortest = survey.shortest.min(end - start);
                     survey.bits = survey.bits | start | end;
                 }
             }
@@ -109,6 +112,7 @@ impl<T: Int> Survey<T> {
     }
 
     /// Checks the surveyed lists against `0..elements`, in at least [`arena_len`] words.
+    #[inline(never)]
     pub(super) fn check(
         &self,
         lists: &dyn Lists<T>,

@@ -3,7 +3,7 @@ use super::mapping::{Lists, visit_intervals};
 use super::table::{self, Link, Table, Writer};
 use super::tile_index::{self, TileIndex};
 use super::{Mapping, SolvedTiles};
-use crate::arena::reserve;
+use crate::arena::{read, reserve};
 use crate::num::Num;
 use crate::{Arena, Argument, Error, Int, Interval, Word};
 
@@ -124,31 +124,44 @@ impl<T: Int> Sizes<T> {
         let table = Table::new(self.tiles, self.records(), false);
         let mut writer = table.writer(&mut words);
         let index = TileIndex::new(mapping, &self.mapping, writer.records, elements, words)?;
-        reserve_records(regions, &index, &mut writer);
+        reserve_records(regions, &self.regions, &index, &mut writer);
         cut(regions, &index, writer);
         Ok(table)
     }
 }
 
 /// Gives each tile a record for every interval that starts on it.
+#[inline(never)]
 fn reserve_records<T: Int>(
     regions: &dyn Lists<T>,
+    survey: &Survey<T>,
     index: &TileIndex<'_, T>,
     writer: &mut Writer<'_, T>,
 ) {
     writer.tiles.fill(Default::default());
-    let mut count = |&[.., tile]: &coverage::Entry<T>| {
+    let mut add = |tile: T::Cell, more: Num<T>| {
         if let Some([records, ..]) = writer.tiles.get_mut(Num::<T>::load(tile).index()) {
-            *records = (Num::<T>::load(*records) + Num::one()).cell();
+            *records = (Num::load(*records) + more).cell();
         }
     };
-    index.entries.iter().for_each(&mut count);
-    visit_intervals(regions, |_, interval| {
-        index
-            .entries
-            .get(index.find(Num::of(interval.start)))
-            .map(&mut count);
-    });
+    // A view's intervals usually have one length, and then they start at its multiples.
+    let is_regular = survey.intervals > index.entries.len()
+        && survey.shortest * Num::of(survey.intervals) == survey.greatest_end;
+    for &[start, end, tile] in index.entries {
+        let multiples_to = |element: Num<T>| element.over(survey.shortest);
+        let inner_starts = if is_regular {
+            multiples_to(Num::load(end) - Num::one()) - multiples_to(Num::load(start))
+        } else {
+            Num::zero()
+        };
+        add(tile, inner_starts + Num::one());
+    }
+    if !is_regular {
+        visit_intervals(regions, |_, interval| {
+            let [.., tile] = read(index.entries, index.find(Num::of(interval.start)));
+            add(tile, Num::one());
+        });
+    }
     let mut first = Num::zero();
     for tile in writer.tiles.iter_mut() {
         let [records, ..] = *tile;
@@ -157,6 +170,7 @@ fn reserve_records<T: Int>(
     }
 }
 
+#[inline(never)]
 fn cut<T: Int>(regions: &dyn Lists<T>, index: &TileIndex<'_, T>, mut writer: Writer<'_, T>) {
     let (mut last_region, mut last_tile, mut last_end) = (usize::MAX, 0, Num::zero());
     visit_intervals(regions, |region, interval| {

@@ -3,11 +3,11 @@
 use super::coverage::{self, Survey};
 use super::mapping::Lists;
 use super::sort::sort;
-use super::sweep::{Piece, sweep};
+use super::sweep::sweep;
 use super::table::{self, Table, Writer};
 use super::{Aliases, SolvedTiles};
 use crate::arena::{read, reserve, take_records, words_for, write};
-use crate::layout::{Block, Cursor, Order, Slabs, visit_blocks};
+use crate::layout::{Order, Piece, Slabs, Walker};
 use crate::num::Num;
 use crate::{Arena, Argument, Error, Int, Interval, Word};
 
@@ -30,6 +30,7 @@ pub(super) const fn arena_len<T: Int>(tiles: usize, records: usize, tile_pieces:
 }
 
 impl<'a, T: Int> Job<'a, T> {
+    #[inline(never)]
     pub(super) fn new(
         layout: &'a dyn Slabs<T>,
         lists: &dyn Lists<T>,
@@ -47,14 +48,11 @@ impl<'a, T: Int> Job<'a, T> {
             order,
             aliases: Aliases::Reject,
         };
-        let mut cursor = Cursor::default();
+        let mut walker = Walker::new(layout, order);
         for tile in 0..tiles {
-            let mut pieces = 0usize;
-            job.visit_tile(lists, tile, &mut cursor, &mut |block| {
-                pieces = pieces.saturating_add(block.runs.wide().try_into().unwrap_or(usize::MAX));
-            });
-            job.pieces = job.pieces.saturating_add(pieces);
-            job.most_pieces_in_a_tile = job.most_pieces_in_a_tile.max(pieces);
+            job.walk_tile(lists, tile, &mut walker, &mut []);
+            job.pieces = job.pieces.saturating_add(walker.runs);
+            job.most_pieces_in_a_tile = job.most_pieces_in_a_tile.max(walker.runs);
         }
         Ok(job)
     }
@@ -84,7 +82,7 @@ impl<'a, T: Int> Job<'a, T> {
         self.pieces.saturating_mul(if can_cut { 2 } else { 1 })
     }
 
-    // Kept apart from the check, so that their stack frames do not add up.
+    // The phases stay out of line, so that their stack frames do not add up.
     #[inline(never)]
     fn fill(
         &self,
@@ -94,9 +92,16 @@ impl<'a, T: Int> Job<'a, T> {
     ) -> Result<(), Error> {
         let mut writer = table.writer(&mut words);
         let pieces = take_records::<T, 4>(&mut words, self.most_pieces_in_a_tile);
-        let (mut cursor, mut first) = (Cursor::default(), Num::<T>::zero());
+        let (mut walker, mut first) = (Walker::new(self.layout, self.order), Num::<T>::zero());
         for tile in 0..self.tiles {
-            let pieces = self.collect(lists, tile, &mut cursor, pieces)?;
+            self.walk_tile(lists, tile, &mut walker, pieces);
+            if let (Some((buffer, offset)), Aliases::Reject) = (walker.broadcast, self.aliases) {
+                return Err(Error::Aliased {
+                    buffer: buffer as usize,
+                    offset: offset.wide(),
+                });
+            }
+            let pieces = pieces.get_mut(..walker.runs).unwrap_or_default();
             let unwritten = writer.records.get_mut(first.index()..).unwrap_or_default();
             sort::<T, 4>(pieces, unwritten.as_flattened_mut().as_chunks_mut().0);
             write(writer.tiles, tile, Writer::empty_tile(first));
@@ -107,51 +112,17 @@ impl<'a, T: Int> Job<'a, T> {
         Ok(())
     }
 
-    fn collect<'p>(
-        &self,
-        lists: &dyn Lists<T>,
-        tile: usize,
-        cursor: &mut Cursor<T>,
-        pieces: &'p mut [Piece<T>],
-    ) -> Result<&'p mut [Piece<T>], Error> {
-        let (mut count, mut broadcast) = (0usize, None);
-        self.visit_tile(lists, tile, cursor, &mut |block| {
-            let (buffer, len) = (block.buffer(), block.run_len);
-            if block.size() != block.runs * len {
-                broadcast = broadcast.or(Some((buffer, block.address)));
-            }
-            block.visit_runs(|address, element| {
-                write(
-                    pieces,
-                    count,
-                    [
-                        buffer.cell(),
-                        address.cell(),
-                        (address + len).cell(),
-                        element.cell(),
-                    ],
-                );
-                count = count.wrapping_add(1);
-            });
-        });
-        match broadcast {
-            Some((buffer, offset)) if self.aliases == Aliases::Reject => Err(Error::Aliased {
-                buffer: buffer.index(),
-                offset: offset.wide(),
-            }),
-            _ => Ok(pieces.get_mut(..count).unwrap_or_default()),
-        }
-    }
-
     /// Neighbours in the list that adjoin are read as one interval, which has fewer runs. Elements
     /// out of range are passed over, for the check to report in its turn.
-    fn visit_tile(
+    #[inline(never)]
+    fn walk_tile(
         &self,
         lists: &dyn Lists<T>,
         tile: usize,
-        cursor: &mut Cursor<T>,
-        visit: &mut dyn FnMut(&Block<'_, T>),
+        walker: &mut Walker<'_, T>,
+        pieces: &mut [Piece<T>],
     ) {
+        walker.runs = 0;
         let mut spare = Interval::default();
         let mut intervals = lists.list_at(tile, &mut spare);
         while let Some(first) = intervals.split_off_first() {
@@ -167,7 +138,7 @@ impl<'a, T: Int> Job<'a, T> {
             }
             end = end.min(self.layout.element_count());
             if start < end {
-                visit_blocks(self.layout, cursor, (start, end), self.order, visit);
+                walker.walk(start, end, pieces);
             }
         }
     }

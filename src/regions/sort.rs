@@ -6,6 +6,7 @@ use crate::num::Num;
 
 /// Sorts records by their first two fields, in O(n log n), or in O(n) if they are nearly sorted.
 /// `spare` holds half as many records, rounded down.
+#[inline(never)]
 pub(super) fn sort<T: Int, const FIELDS: usize>(
     records: &mut [[T::Cell; FIELDS]],
     spare: &mut [[T::Cell; FIELDS]],

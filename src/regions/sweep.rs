@@ -3,18 +3,15 @@
 use super::Aliases;
 use super::table::{Link, Writer};
 use crate::arena::{read, write};
-use crate::int::Sealed;
-use crate::layout::Order;
+use crate::layout::{Order, Piece};
 use crate::num::Num;
 use crate::{Error, Int};
-
-/// An address run: its buffer, its start and end there, and its first element.
-pub(super) type Piece<T> = [<T as Sealed>::Cell; 4];
 
 /// Walks up the addresses, and gives each to the lowest-numbered element there.
 ///
 /// The pieces that cover the current address form a heap in the slots already walked past. Without
 /// aliases it never holds more than one.
+#[inline(never)]
 pub(super) fn sweep<T: Int>(
     pieces: &mut [Piece<T>],
     aliases: Aliases,

@@ -6,11 +6,11 @@ use rand_core::Rng;
 
 use super::Values;
 use super::random::up_to;
-use crate::arena::{Cell, between, read, reserve, take_records, words_for, write};
+use crate::arena::{Cell, between, read, reserve, take, words_for, write};
 use crate::int::positive;
 use crate::list::{List, format_as_list, list};
 use crate::num::Num;
-use crate::plan::plan_of_items;
+use crate::plan::{Entries, plan};
 use crate::{Arena, Argument, Error, Int, Word};
 
 /// Draws distinct sub-group ids from a range: uniformly, and in random order.
@@ -47,8 +47,8 @@ impl<T: Int> Ids<T> {
     /// [Example](Self#example).
     #[must_use]
     pub const fn arena_bound(count: usize) -> usize {
-        // The ids, and a half-empty hash table of pairs.
-        words_for::<T>(count, 5)
+        // The ids, and a hash table of pairs that is at most a quarter full.
+        words_for::<T>(count, 9)
     }
 
     /// Prepares to draw `count` ids from `range`, in constant time. [Example](Self#example).
@@ -97,33 +97,30 @@ impl<T: Int> Ids<T> {
         Num::of(self.max) - Num::of(self.min)
     }
 
-    /// The first `count` swaps of a shuffle of the whole range. Positions past those are stored
-    /// only once a swap has touched them.
-    fn draw(&self, rng: &mut (impl Rng + ?Sized), mut words: &mut [Word]) -> Result<(), Error> {
-        let ids = take_records::<T, 1>(&mut words, self.count).as_flattened_mut();
+    /// The first `count` swaps of a shuffle of the whole range. Unless the range fits the arena,
+    /// positions past those are stored only once a swap has touched them.
+    fn draw(&self, rng: &mut (impl Rng + ?Sized), words: &mut [Word]) -> Result<(), Error> {
         let (min, last_offset) = (Num::<T>::of(self.min), self.last_offset());
-        let last_id = Num::of(self.count.wrapping_sub(1));
-        let touched = take_records::<T, 2>(
-            &mut words,
-            if last_id < last_offset {
-                self.count.wrapping_mul(2)
-            } else {
-                0
-            },
-        );
+        let mut cells = T::Cell::view_mut(words);
+        let range_len = last_offset.saturating_index().saturating_add(1);
+        let (stored, touched) = if range_len <= cells.len() {
+            (range_len, 0)
+        } else {
+            (self.count, usize::MAX)
+        };
+        let ids = take(&mut cells, stored);
+        let (touched, _) = take(&mut cells, touched).as_chunks_mut();
         touched.fill(Default::default());
         for (position, id) in ids.iter_mut().enumerate() {
             *id = (min + Num::of(position)).cell();
         }
-        for position in 0..ids.len() {
+        for position in 0..self.count {
             let offset = Num::of(position);
             let other = offset + up_to(rng, last_offset - offset)?;
             let displaced = read(ids, position);
-            let slot = if other <= last_id {
-                ids.get_mut(other.index())
-            } else {
-                find(touched, other, min)
-            };
+            let slot = ids
+                .get_mut(other.saturating_index())
+                .or_else(|| find(touched, other, min));
             if let Some(id) = slot.map(|slot| mem::replace(slot, displaced)) {
                 write(ids, position, id);
             }
@@ -200,4 +197,10 @@ impl<T: Int, A: Arena> List for &SolvedIds<T, A> {
 
 list!(owner [T: Int, A: Arena] SolvedIds<T, A>, T, "ids");
 format_as_list!([T: Int, A: Arena] SolvedIds<T, A>, T);
-plan_of_items!([T: Int, A: Arena] SolvedIds<T, A>, T);
+plan!([T: Int, A: Arena] SolvedIds<T, A>, [T; |ids| ids.len()]);
+
+impl<T: Int, A: Arena> Entries<T> for SolvedIds<T, A> {
+    fn write_entries(&self, table: &mut [T]) -> usize {
+        self.starting_at(0).write_entries(table)
+    }
+}

@@ -2,7 +2,7 @@ use core::marker::PhantomData;
 
 use crate::arena::{Cell, read};
 use crate::list::{List, format_as_list, list};
-use crate::plan::plan_of_items;
+use crate::plan::{Entries, plan, write_all};
 use crate::{Int, Word};
 
 /// A list of numbers in a result: ids, sizes or slots.
@@ -59,4 +59,23 @@ impl<T: Int> List for Values<'_, T> {
 
 list!(view ['a, T: Int] Values<'a, T>, T, "numbers");
 format_as_list!([T: Int] Values<'_, T>, T);
-plan_of_items!([T: Int] Values<'_, T>, T);
+plan!([T: Int] Values<'_, T>, [T; |values| values.len()]);
+
+impl<T: Int> Entries<T> for Values<'_, T> {
+    #[inline]
+    fn write_entries(&self, table: &mut [T]) -> usize {
+        if self.is_narrow {
+            write_all(
+                self.words.iter().map(|word| T::from_wide(word.decode())),
+                table,
+            )
+        } else {
+            write_all(
+                T::Cell::view(self.words)
+                    .iter()
+                    .map(|cell| T::from_wide(cell.decode())),
+                table,
+            )
+        }
+    }
+}

@@ -4,7 +4,7 @@ use crate::arena::{between, read};
 use crate::int::{non_negative, positive, total};
 use crate::num::Sum;
 use crate::plan::{Entries, check_positions, plan, write_positions};
-use crate::search::{Probe, least_limit};
+use crate::search::{Probe, least_limit_from_below};
 use crate::{Argument, Error, Int, Interval};
 
 /// The split of weighted items whose heaviest part is lightest: pipeline stages by cost, or the
@@ -104,7 +104,8 @@ impl<'a, W: Int> Bottleneck<'a, W> {
             heaviest: Sum::new(total),
         };
         let mean = split.heaviest.over(Sum::of(parts));
-        split.heaviest = least_limit(mean, split.heaviest, &mut |limit| split.probe(limit));
+        split.heaviest =
+            least_limit_from_below(mean, split.heaviest, &mut |limit| split.probe(limit));
         Ok(split)
     }
 

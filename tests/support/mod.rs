@@ -148,7 +148,7 @@ pub fn parts<T: Int>(split: impl Split<T> + PlanOf<Interval<T>>) -> Ranges {
 /// An arena full of leftovers, which only a planner can put there.
 pub fn dirty_arena(len: usize) -> Vec<Word> {
     use rand_xoshiro::{Xoshiro128PlusPlus, rand_core::SeedableRng};
-    let mut words = [Word::ZERO; 5 * 7];
+    let mut words = [Word::ZERO; tileplan::sparse::Ids::<u32>::arena_bound(7)];
     let ids = tileplan::sparse::Ids::new(7, 0..=u32::MAX).unwrap();
     drop(
         ids.solve(&mut Xoshiro128PlusPlus::seed_from_u64(1), &mut words[..])

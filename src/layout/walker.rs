@@ -1,0 +1,185 @@
+//! Intervals of elements as address runs, which can be counted without being listed.
+//!
+//! An interval is at most `2 × rank` *blocks* of each slab: whole inner axes, and part of one more.
+//! A block's runs all have one length, and their number is a product.
+
+use super::cursor::{Cursor, Tour};
+use super::slab::{Slab, Slabs};
+use crate::Int;
+use crate::arena::write;
+use crate::int::Sealed;
+use crate::num::Num;
+
+/// An address run: its buffer, its start and end there, and its first element.
+pub(crate) type Piece<T> = [<T as Sealed>::Cell; 4];
+
+/// What a run must keep consecutive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(crate) enum Order {
+    /// Addresses and element numbers.
+    Elements,
+    /// Addresses only, so a transposed block is still one run.
+    Addresses,
+}
+
+pub(crate) struct Walker<'a, T: Int> {
+    cursor: Cursor<'a, T>,
+    order: Order,
+    /// The runs met so far. A broadcast axis counts once.
+    pub(crate) runs: usize,
+    /// A buffer and an address that a broadcast axis repeats.
+    pub(crate) broadcast: Option<(u32, Num<T>)>,
+}
+
+impl<'a, T: Int> Walker<'a, T> {
+    #[inline]
+    pub(crate) fn new(layout: &'a dyn Slabs<T>, order: Order) -> Self {
+        Self {
+            cursor: Cursor::new(layout),
+            order,
+            runs: 0,
+            broadcast: None,
+        }
+    }
+
+    /// Counts the runs of `start..end`, which is within the layout. It also lists them in `pieces`,
+    /// after those already counted, unless that is empty.
+    #[inline]
+    pub(crate) fn walk(&mut self, start: Num<T>, end: Num<T>, pieces: &mut [Piece<T>]) {
+        let mut tour = Tour::new(start, end);
+        while let Some((mut start, end)) = self.cursor.advance(&mut tour) {
+            while start < end {
+                let mut block = Block::new(&self.cursor.slab, start, end - start);
+                if block.runs > Num::one() && block.fold(&self.cursor.slab, self.order) {
+                    self.broadcast = self
+                        .broadcast
+                        .or(Some((self.cursor.slab.buffer, block.address)));
+                }
+                if !pieces.is_empty() {
+                    self.list(&block, start, pieces);
+                }
+                self.runs = self.runs.saturating_add(block.runs.saturating_index());
+                start += block.size;
+            }
+        }
+    }
+
+    // This and `Block`'s methods stay out of line, so that their stack frames do not add up.
+    #[inline(never)]
+    fn list(&self, block: &Block<T>, start: Num<T>, pieces: &mut [Piece<T>]) {
+        let (slab, mut run) = (&self.cursor.slab, Num::zero());
+        while run < block.runs {
+            let (addresses, elements) = slab.distance_to(run, block.folded);
+            let (mut address, mut element) = (block.address + addresses, start + elements);
+            for _ in 0..block.inner.len.index() {
+                let (end, first) = (address + block.run_len, self.cursor.layout_element(element));
+                let piece = [
+                    Num::<T>::of(slab.buffer).cell(),
+                    address.cell(),
+                    end.cell(),
+                    first.cell(),
+                ];
+                write(pieces, self.runs.wrapping_add(run.index()), piece);
+                (address, element, run) = (
+                    address + block.inner.stride,
+                    element + block.inner.step,
+                    run + Num::one(),
+                );
+            }
+        }
+    }
+}
+
+struct Block<T: Int> {
+    /// Its elements, those that repeat an address included.
+    size: Num<T>,
+    address: Num<T>,
+    run_len: Num<T>,
+    runs: Num<T>,
+    /// A bit for each axis that is inside a run, or broadcast.
+    folded: Num<T>,
+    /// The innermost axis that is not folded, along which runs are listed without dividing.
+    inner: Axis<T>,
+}
+
+struct Axis<T: Int> {
+    len: Num<T>,
+    stride: Num<T>,
+    /// The elements in one position of the axis.
+    step: Num<T>,
+}
+
+impl<T: Int> Block<T> {
+    /// The largest block at the front of the slab's `start..start + len`, with a run for each line.
+    #[inline(never)]
+    fn new(slab: &Slab<'_, T>, start: Num<T>, len: Num<T>) -> Self {
+        let (address, rest_of_line) = slab.locate(start);
+        let (run_len, one) = (rest_of_line.min(len), Num::one());
+        let mut runs = one;
+        if run_len == slab.line_len {
+            let (mut line, lines) = (start.over(run_len), len.over(run_len));
+            for (axis_len, _) in slab.axes() {
+                let (outer, position) = line.div_rem(axis_len);
+                let count = (axis_len - position).min(lines.over(runs));
+                (line, runs) = (outer, runs * count);
+                if count < axis_len {
+                    break;
+                }
+            }
+        }
+        let inner = Axis {
+            len: one,
+            stride: one,
+            step: one,
+        };
+        Self {
+            size: runs * run_len,
+            address,
+            run_len,
+            runs,
+            folded: Num::zero(),
+            inner,
+        }
+    }
+
+    /// Folds the axes that `order` lets a run span, and broadcast ones. Says whether it met those.
+    #[inline(never)]
+    fn fold(&mut self, slab: &Slab<'_, T>, order: Order) -> bool {
+        let mut is_broadcast = false;
+        // A longer run may be what an axis that was passed over strides by, so each fold starts over.
+        'passes: loop {
+            let (mut step, mut bit) = (slab.line_len, Num::one());
+            self.inner.len = Num::one();
+            for (len, stride) in slab.axes() {
+                if step == self.size {
+                    break;
+                }
+                let len = len.min(self.size.over(step));
+                if (self.folded & bit).is_zero() {
+                    let is_backwards = (stride + self.run_len).is_zero();
+                    let extends_run =
+                        order == Order::Addresses && (stride == self.run_len || is_backwards);
+                    if extends_run {
+                        self.address += if is_backwards {
+                            (len - Num::one()) * stride
+                        } else {
+                            Num::zero()
+                        };
+                        self.run_len = self.run_len * len;
+                    }
+                    if extends_run || stride.is_zero() {
+                        is_broadcast |= !extends_run;
+                        (self.folded, self.runs) = (self.folded + bit, self.runs.over(len));
+                        continue 'passes;
+                    }
+                    if self.inner.len == Num::one() {
+                        self.inner = Axis { len, stride, step };
+                    }
+                }
+                (step, bit) = (step * len, bit + bit);
+            }
+            return is_broadcast;
+        }
+    }
+}
