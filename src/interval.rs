@@ -19,7 +19,8 @@ use crate::{Argument, Error, Int, Quantity};
 ///
 /// let rows = Interval::new(1u32, 3);
 /// assert_eq!((rows.len(), rows.is_empty(), rows.contains(3)), (2, false, false));
-/// assert_eq!(rows.to_range().sum::<u32>(), 1 + 2);
+/// assert_eq!(rows.to_range(), 1..3);
+/// assert!(rows.into_iter().eq([1, 2]));
 ///
 /// let mut matrix = [0, 0, 10, 11, 20, 21, 0, 0];
 /// let elements = rows.scale(2)?;
@@ -69,7 +70,7 @@ impl<T: Int> Interval<T> {
         self.start <= number && number < self.end
     }
 
-    /// The same numbers as a [`Range`], to loop over.
+    /// The same numbers as a [`Range`].
     #[inline]
     #[must_use]
     pub const fn to_range(self) -> Range<T> {
@@ -162,6 +163,18 @@ impl<T: Int> From<&Interval<T>> for Interval<T> {
 impl<T: Int> From<Interval<T>> for Range<T> {
     fn from(interval: Interval<T>) -> Self {
         interval.to_range()
+    }
+}
+
+impl<T: Int> IntoIterator for Interval<T>
+where
+    Range<T>: Iterator<Item = T>,
+{
+    type Item = T;
+    type IntoIter = Range<T>;
+
+    fn into_iter(self) -> Range<T> {
+        self.to_range()
     }
 }
 

@@ -1,6 +1,7 @@
 //! What every result with random access shares: `len`, `get`, `iter` and their traits.
 
-use core::iter::FusedIterator;
+use core::iter::{FusedIterator, Zip};
+use core::ops::Range;
 
 /// A cheap handle on a result whose items are made on demand.
 pub trait List: Copy {
@@ -70,6 +71,12 @@ impl<L: List> ExactSizeIterator for Iter<L> {
 }
 
 impl<L: List> FusedIterator for Iter<L> {}
+
+/// `enumerate`, without the panic that it has where overflow checks are on.
+#[inline(always)]
+pub(crate) fn numbered<I: IntoIterator>(items: I) -> Zip<Range<usize>, I::IntoIter> {
+    (0..usize::MAX).zip(items)
+}
 
 /// Gives a type the methods of a slice. `$items` names them in the docs.
 ///
@@ -170,7 +177,7 @@ pub(crate) use format_as_list;
 #[cfg(feature = "defmt")]
 pub(crate) fn log_items(items: impl Iterator<Item: defmt::Format>, f: defmt::Formatter<'_>) {
     defmt::write!(f, "[");
-    for (position, item) in items.enumerate() {
+    for (position, item) in numbered(items) {
         if position > 0 {
             defmt::write!(f, ", ");
         }

@@ -87,7 +87,7 @@ proptest! {
 
     #[test]
     fn closed_forms_match_their_models(
-        items in 0..5000u64, grain in 1..20u64, min in 0..200u64, devices in 1..5usize, tiles in 1..90usize,
+        items in 0..5000u64, grain in 1..20u64, min in 0..200u64, devices in 1..5usize, tiles in prop_oneof![1..20usize, 1..300usize],
     ) {
         fn check<T: Int>(items: u64, grain: u64, min: u64, devices: usize, tiles: usize) -> Option<()> {
             let (count, own_items, own_grain) = (devices * tiles, narrow::<T>(items)?, narrow(grain)?);
@@ -98,7 +98,10 @@ proptest! {
             assert_eq!(parts(deal), from_sizes(model::split::deal(items, count, grain, min)));
             for channels in [items, items / grain * grain] {
                 let split = Tiles::new(narrow(channels)?, machine(devices, tiles)).unwrap().group(own_grain).unwrap();
-                assert_eq!(parts(split), from_sizes(model::split::tiles(channels, grain, devices, tiles)));
+                let expected = model::split::tiles(channels, grain, devices, tiles);
+                let by_device = from_sizes(expected.chunks(tiles).map(|device| device.iter().sum()));
+                assert_eq!(ranges((0..=devices).map_while(|device| split.device(device))), by_device);
+                assert_eq!(parts(split), from_sizes(expected));
             }
             Some(())
         }
@@ -106,7 +109,7 @@ proptest! {
     }
 
     #[test]
-    fn worker_tables_match_their_lookups(channels in 0..500u32, workers in 1..90usize, inner_size in 0..99u32) {
+    fn worker_tables_match_their_lookups(channels in 0..2000u32, workers in 1..400usize, inner_size in 0..99u32) {
         let split = Workers::new(channels, workers).unwrap().inner_size(inner_size).unwrap();
         let expected = from_sizes(model::split::workers(channels.into(), workers));
         prop_assert_eq!(&looked_up(split), &expected);
@@ -119,7 +122,7 @@ proptest! {
     }
 
     #[test]
-    fn values_near_the_limit_do_not_overflow(items in huge(), grain in huge(), min in huge(), count in 1..99usize) {
+    fn values_near_the_limit_do_not_overflow(items in huge(), grain in huge(), min in huge(), count in 1..400usize) {
         let grain = grain.max(1);
         let balanced = sizes(&parts(Balanced::new(items, count).unwrap().grain(grain).unwrap()));
         let grains: Vec<_> = balanced.iter().map(|size| size.div_ceil(grain)).collect();

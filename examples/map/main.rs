@@ -2,19 +2,18 @@
 //! regions that result. Try `cargo run --example map -- --help`.
 
 mod attention;
+#[path = "../common/cli.rs"]
+mod cli;
 mod copy;
 mod picture;
 
-use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use clap::builder::RangedU64ValueParser;
 
 use attention::Attention;
-
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+use cli::{MAX_COUNT, Result, up_to};
 
 const GPT2: Attention = Attention {
     tokens: 1024,
@@ -27,18 +26,14 @@ const GPT2: Attention = Attention {
 #[command(allow_negative_numbers = true)]
 struct Args {
     /// Tiles to spread the tensor over
-    #[arg(long, default_value_t = 1472, value_parser = count())]
+    #[arg(long, default_value_t = 1472, value_parser = up_to(MAX_COUNT))]
     tiles: usize,
     /// Workers on each tile
-    #[arg(long, default_value_t = 6, value_parser = count())]
+    #[arg(long, default_value_t = 6, value_parser = up_to(MAX_COUNT))]
     workers: usize,
     /// Also draw a small tensor of the same kind to this file, coloured by tile
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-}
-
-fn count() -> RangedU64ValueParser<usize> {
-    (1..=1_000_000).into()
 }
 
 fn run(args: &Args) -> Result<String> {
@@ -52,8 +47,7 @@ fn run(args: &Args) -> Result<String> {
     GPT2.check_heads_first(&source, &target)?;
 
     if let Some(path) = &args.svg {
-        svg::save(path, &picture::draw()?)
-            .map_err(|error| format!("cannot write {path:?}: {error}"))?;
+        cli::save(path, &picture::draw()?)?;
     }
 
     let mut report = format!(
@@ -69,30 +63,5 @@ fn run(args: &Args) -> Result<String> {
 }
 
 fn main() -> ExitCode {
-    let args = match Args::try_parse() {
-        Ok(args) => args,
-        Err(help) if !help.use_stderr() => help.exit(),
-        Err(error) => {
-            // The first paragraph has the cause, and the rest is usage.
-            let message = error.to_string();
-            let cause = message.lines().take_while(|line| !line.is_empty());
-            eprintln!("{}", cause.map(str::trim).collect::<Vec<_>>().join(" "));
-            return ExitCode::from(2);
-        }
-    };
-    match run(&args).and_then(|report| print(&report)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
-}
-
-/// `print!` would panic when the reader, such as `head`, has left.
-fn print(report: &str) -> Result {
-    match io::stdout().write_all(report.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
+    cli::main(run)
 }

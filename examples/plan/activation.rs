@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use tileplan::Interval;
 use tileplan::prelude::*;
 use tileplan::split::{Tiles, Topology, Workers};
 
@@ -40,11 +41,8 @@ pub fn split(
 
     // The first device and tile are the busiest. Lookups reach them with no table of the machine.
     let per_device = machine.tiles_per_device();
-    let first_element = |tile| tiles.get(tile).map_or(elements, |part| part.start);
-    let device_loads = (0..machine.devices()).map(|device| {
-        first_element((device + 1) * per_device) - first_element(device * per_device)
-    });
-    tally(out, "devices", device_loads)?;
+    let devices = (0..).map_while(|device| tiles.device(device));
+    tally(out, "devices", devices.map(Interval::len))?;
 
     let tile_loads = tiles.iter().take(per_device).map(|tile| tile.len());
     let busiest_tile = tally(out, "tiles of device 0", tile_loads)?;

@@ -3,27 +3,24 @@
 
 mod activation;
 mod checkpoints;
+#[path = "../common/cli.rs"]
+mod cli;
 mod model;
 mod plot;
 mod stages;
 mod strategy;
 mod text;
 
-use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use bytesize::ByteSize;
 use clap::Parser;
-use clap::builder::RangedU64ValueParser;
 use tileplan::checkpoint::WithinBudget;
 use tileplan::split::Topology;
 
+use cli::{MAX_COUNT, Result, up_to};
 use model::Model;
-
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
-
-const MAX_COUNT: u64 = 1_000_000;
 
 /// Plans a network's checkpoints and pipeline stages, and splits its largest activation.
 #[derive(Parser)]
@@ -55,10 +52,6 @@ struct Args {
     svg: Option<PathBuf>,
 }
 
-fn up_to(most: u64) -> RangedU64ValueParser<usize> {
-    (1..=most).into()
-}
-
 fn run(args: &Args) -> Result<String> {
     let profile = args.model.profile()?;
     let machine = Topology::new(args.devices, args.tiles)?;
@@ -73,37 +66,11 @@ fn run(args: &Args) -> Result<String> {
 
     if let Some(path) = &args.svg {
         let frontier = strategy::frontier(&profile, args.trade_offs)?;
-        svg::save(path, &plot::draw(&profile, &strategies, &frontier))
-            .map_err(|error| format!("cannot write {path:?}: {error}"))?;
+        cli::save(path, &plot::draw(&profile, &strategies, &frontier))?;
     }
     Ok(report)
 }
 
 fn main() -> ExitCode {
-    let args = match Args::try_parse() {
-        Ok(args) => args,
-        Err(help) if !help.use_stderr() => help.exit(),
-        Err(error) => {
-            // The first paragraph has the cause, and the rest is usage.
-            let message = error.to_string();
-            let cause = message.lines().take_while(|line| !line.is_empty());
-            eprintln!("{}", cause.map(str::trim).collect::<Vec<_>>().join(" "));
-            return ExitCode::from(2);
-        }
-    };
-    match run(&args).and_then(|report| print(&report)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
-}
-
-/// `print!` would panic when the reader, such as `head`, has left.
-fn print(report: &str) -> Result {
-    match io::stdout().write_all(report.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
+    cli::main(run)
 }

@@ -91,8 +91,10 @@ fn within_budget(
     let mut arena = vec![Word::ZERO; planner.arena_len()];
     let plan = planner.solve(arena.as_mut_slice())?;
     Ok(Strategy {
+        name,
+        segments: plan.iter().collect(),
+        score: plan.score(),
         unproven: !plan.is_optimal(),
-        ..scored(name, chain, &plan)?
     })
 }
 

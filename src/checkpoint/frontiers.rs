@@ -4,6 +4,7 @@ use core::mem;
 
 use crate::Word;
 use crate::arena::{between, read, take, write};
+use crate::list::numbered;
 use crate::num::Sum;
 
 /// The bytes kept, the cost saved, and the state at the cut before.
@@ -92,6 +93,7 @@ impl<'a> Frontiers<'a> {
     }
 
     /// Offers the next cut those states of `cut` that keep less than `limit`.
+    #[inline(never)]
     pub(super) fn gather(&mut self, cut: usize, limit: Sum) {
         let (mut next, end) = self.below(cut, limit);
         if next == end {
@@ -140,7 +142,7 @@ impl<'a> Frontiers<'a> {
         };
         let bits = |difference: Sum| u64::BITS.wrapping_sub(difference.wide().leading_zeros());
         let worths = self.merged.get_mut(..gathered.len()).unwrap_or_default();
-        for (position, worth) in worths.iter_mut().enumerate() {
+        for (position, worth) in numbered(worths.iter_mut()) {
             *worth = Word(
                 match (
                     state(position.wrapping_sub(1)),
@@ -160,14 +162,15 @@ impl<'a> Frontiers<'a> {
         let (mut cutoff, mut ties) = (0u32, surplus);
         for bit in (0..8).rev() {
             let trial = cutoff | 1 << bit;
-            if let Some(left @ 1..) =
-                surplus.checked_sub(worths.iter().filter(|worth| worth.0 < trial).count())
-            {
+            let below = worths.iter().fold(0usize, |below, worth| {
+                below.wrapping_add((worth.0 < trial).into())
+            });
+            if let Some(left @ 1..) = surplus.checked_sub(below) {
                 (cutoff, ties) = (trial, left);
             }
         }
         let mut len = 0usize;
-        for (position, &Word(worth)) in worths.iter().enumerate() {
+        for (position, &Word(worth)) in numbered(worths.iter()) {
             if worth == cutoff && ties > 0 {
                 ties = ties.wrapping_sub(1);
             } else if worth >= cutoff {
@@ -179,6 +182,7 @@ impl<'a> Frontiers<'a> {
     }
 
     /// Makes the gathered states those of `cut`, which keeps a step of these `bytes` and `cost`.
+    #[inline(never)]
     pub(super) fn close(&mut self, cut: usize, bytes: Sum, cost: Sum) {
         let mut end = self.first_state(cut);
         for &parent in between(self.gathered, 0, mem::take(&mut self.gathered_len)) {

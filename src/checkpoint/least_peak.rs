@@ -1,5 +1,6 @@
 use super::{Chain, Optimum};
 use crate::arena::{read, reserve, take, take_records, write};
+use crate::list::numbered;
 use crate::num::Sum;
 use crate::search::{Probe, least_limit_from_below};
 use crate::{Arena, Error, Int, Word};
@@ -91,7 +92,7 @@ fn sweep<B: Int>(
     let (mut front, mut back) = (0usize, 1usize);
     write(queue, 0, Default::default());
     let (mut sum, mut peak, mut lowest_refused) = (Sum::zero(), Sum::zero(), Sum::new(u64::MAX));
-    for (step, (&output, parent)) in bytes.iter().zip(parents).enumerate() {
+    for (step, (&output, parent)) in numbered(bytes.iter().zip(parents)) {
         sum += Sum::of(output);
         let kept = loop {
             if front == back {

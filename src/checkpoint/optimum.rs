@@ -15,6 +15,7 @@ use crate::{Arena, Error, Int, Interval};
 /// let chain = Chain::new(&[3u32, 1, 3])?.costs(&[50, 60, 70])?;
 /// let plan = LeastPeak::new(chain).solve([Word::ZERO; LeastPeak::arena_bound(3)])?;
 /// assert_eq!((plan.peak(), plan.recompute(), plan.is_optimal()), (4, 50, true));
+/// assert_eq!(plan.score(), chain.score(&plan)?);
 /// assert_eq!(plan.write_to(&mut [Interval::<u8>::default(); 3])?, [0..2, 2..3]);
 /// # Ok::<(), tileplan::Error>(())
 /// ```
@@ -58,6 +59,13 @@ impl<A: Arena> Optimum<A> {
     #[must_use]
     pub fn recompute(&self) -> u64 {
         self.score.recompute
+    }
+
+    /// The peak and the recompute together, as [`Chain::score`] gives them, in constant time.
+    /// [Example](Self#example).
+    #[must_use]
+    pub fn score(&self) -> Score {
+        self.score
     }
 
     /// Whether the search proved that no plan beats this one at its goal, in constant time.

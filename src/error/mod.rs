@@ -19,6 +19,8 @@ pub use subject::{Argument, Quantity};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
+// Word-sized fields spare small chips from copying errors byte by byte.
+#[repr(u32)]
 pub enum Error {
     /// The argument, or a value in it, is below zero.
     Negative(Argument),

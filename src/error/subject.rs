@@ -8,6 +8,7 @@ macro_rules! arguments {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[cfg_attr(feature = "defmt", derive(defmt::Format))]
         #[non_exhaustive]
+        #[repr(u32)]
         pub enum Argument {
             $(#[doc = concat!("`", $name, "`")] $variant),+
         }
@@ -91,6 +92,7 @@ macro_rules! quantities {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[cfg_attr(feature = "defmt", derive(defmt::Format))]
         #[non_exhaustive]
+        #[repr(u32)]
         pub enum Quantity {
             $(#[doc = concat!("Here ", $what, " must fit ", $room, ".")] $variant),+
         }

@@ -3,6 +3,7 @@ use super::view::count_elements;
 use super::{Layout, View};
 use crate::arena::{between, read, write};
 use crate::int::fit;
+use crate::list::numbered;
 use crate::num::Num;
 use crate::{Argument, Error, Int, Quantity};
 
@@ -45,8 +46,8 @@ impl<'a, T: Int, const MAX_RANK: usize> Concat<'a, T, MAX_RANK> {
         let mut whole = *views.first().ok_or(Error::Empty(Argument::Views))?;
         whole.axis(axis)?;
         let (mut len, mut is_one_view) = (Num::<T>::zero(), true);
-        for (position, view) in views.iter().enumerate() {
-            let mut lengths = view.shape().iter().zip(whole.shape()).enumerate();
+        for (position, view) in numbered(views) {
+            let mut lengths = numbered(view.shape().iter().zip(whole.shape()));
             if view.rank != whole.rank
                 || lengths.any(|(other, (own, first))| other != axis && own != first)
             {

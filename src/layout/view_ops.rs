@@ -4,6 +4,7 @@ use super::View;
 use super::view::count_elements;
 use crate::arena::{read, write};
 use crate::int::positive;
+use crate::list::numbered;
 use crate::num::Num;
 use crate::{Argument, Error, Int, Interval, Quantity};
 
@@ -65,7 +66,7 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
         }
         let mut view = self;
         let mut is_taken = [false; MAX_RANK];
-        for (position, &axis) in order.iter().enumerate() {
+        for (position, &axis) in numbered(order) {
             let (len, stride) = self.axis(axis)?;
             if read(&is_taken, axis) {
                 return Err(Error::RepeatedAxis { axis });
@@ -89,7 +90,7 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
             .rank
             .checked_sub(self.rank)
             .ok_or(Error::CannotBroadcast)?;
-        for (axis, (slot, &len)) in view.strides.iter_mut().zip(shape).enumerate() {
+        for (axis, (slot, &len)) in numbered(view.strides.iter_mut().zip(shape)) {
             *slot = match self.axis(axis.wrapping_sub(added)) {
                 Ok((old_len, stride)) if old_len == Num::of(len) => stride,
                 Ok((old_len, _)) if old_len != Num::one() => return Err(Error::CannotBroadcast),

@@ -80,35 +80,44 @@ pub(super) struct Survey<T: Int> {
     argument: Argument,
     pub(super) intervals: usize,
     pub(super) greatest_end: Num<T>,
-    pub(super) shortest: Num<T>,
-    /// Every start and end, or-ed together.
-    bits: Num<T>,
+    /// Every length, or-ed together.
+    len_bits: Num<T>,
 }
 
 impl<T: Int> Survey<T> {
     pub(super) fn new(lists: &dyn Lists<T>, argument: Argument) -> Result<Self, Error> {
         // A split can have more parts than could be visited.
         checked_len(super::table::arena_len::<T>(lists.list_count(), 0, false))?;
-        let mut survey = Self {
-            argument,
-            intervals: 0,
-            greatest_end: Num::zero(),
-            shortest: Num::new(u64::MAX),
-            bits: Num::zero(),
-        };
-        let mut spare = Interval::default();
+        let (mut intervals, mut greatest_end, mut len_bits) = (0usize, Num::zero(), Num::zero());
+        let (mut signs, mut is_reversed, mut spare) = (T::zero(), false, Interval::default());
         for position in 0..lists.list_count() {
-            for interval in lists.list_at(position, &mut spare) {
-                let (start, end) = interval.checked(argument)?;
-                if start < end {
-                    survey.intervals = survey.intervals.wrapping_add(1);
-                    survey.greatest_end = survey.greatest_end.max(end);
-                    survey.shortest = survey.shortest.min(end - start);
-                    survey.bits = survey.bits | start | end;
-                }
+            // With no early exit, this loop vectorises.
+            for &interval in lists.list_at(position, &mut spare) {
+                let (start, end) = interval.ends();
+                signs = signs | interval.start | interval.end;
+                is_reversed |= end < start;
+                intervals = intervals.wrapping_add((start != end).into());
+                greatest_end = greatest_end.max(if start != end { end } else { Num::zero() });
+                len_bits = len_bits | (end - start);
             }
         }
-        Ok(survey)
+        non_negative(signs, argument)?;
+        if is_reversed {
+            return Err(Error::Reversed(argument));
+        }
+        Ok(Self {
+            argument,
+            intervals,
+            greatest_end,
+            len_bits,
+        })
+    }
+
+    /// The one length of all the intervals, if they have one. They must have passed the check.
+    pub(super) fn common_len(&self) -> Option<Num<T>> {
+        // No length is above `len_bits`, so only equal ones can add up to this.
+        (self.len_bits.checked_mul(Num::of(self.intervals)) == Some(self.greatest_end))
+            .then_some(self.len_bits)
     }
 
     /// Checks the surveyed lists against `0..elements`, in at least [`arena_len`] words.
@@ -183,7 +192,8 @@ impl<T: Int> Survey<T> {
     /// intervals joins the two and covers all between. If the lengths leave nothing over, it does
     /// so once.
     fn passes_parity_check(&self, lists: &dyn Lists<T>, words: &mut [Word]) -> bool {
-        let shift = self.bits.wide().trailing_zeros();
+        // Every boundary of a sound mapping is a sum of lengths.
+        let shift = self.len_bits.wide().trailing_zeros();
         let last_word = self.greatest_end.shifted_down(shift).shifted_down(5);
         let Some(parities) = usize::try_from(last_word.wide())
             .ok()
@@ -200,15 +210,22 @@ impl<T: Int> Survey<T> {
         };
         toggle(Num::zero());
         toggle(self.greatest_end);
-        let (mut uncovered, mut overran) = (self.greatest_end, false);
+        let (mut covered, mut starts) = (0u64, Num::zero());
         visit_intervals(lists, |_, interval| {
             let (start, end) = interval.ends();
             toggle(start);
             toggle(end);
-            overran |= end - start > uncovered;
-            uncovered -= end - start;
+            starts = starts | start;
+            covered = if T::WIDTH <= 32 {
+                covered.wrapping_add((end - start).wide())
+            } else {
+                covered.saturating_add((end - start).wide())
+            };
         });
-        !overran && parities.iter().fold(0, |odd, word| odd | word.0) == 0
+        covered == self.greatest_end.wide()
+            && covered < u64::MAX
+            && starts.wide().trailing_zeros() >= shift
+            && parities.iter().fold(0, |odd, word| odd | word.0) == 0
     }
 }
 

@@ -145,20 +145,20 @@ fn reserve_records<T: Int>(
         }
     };
     // A view's intervals usually have one length, and then they start at its multiples.
-    let is_regular = survey.intervals > index.entries.len()
-        && survey.shortest * Num::of(survey.intervals) == survey.greatest_end;
+    let common_len = survey
+        .common_len()
+        .filter(|_| survey.intervals > index.entries.len());
     for &[start, end, tile] in index.entries {
-        let multiples_to = |element: Num<T>| element.over(survey.shortest);
-        let inner_starts = if is_regular {
-            multiples_to(Num::load(end) - Num::one()) - multiples_to(Num::load(start))
-        } else {
-            Num::zero()
-        };
-        add(tile, inner_starts + Num::one());
+        let inner_starts =
+            |len: Num<T>| (Num::load(end) - Num::one()).over(len) - Num::load(start).over(len);
+        add(
+            tile,
+            common_len.map_or(Num::zero(), inner_starts) + Num::one(),
+        );
     }
-    if !is_regular {
+    if common_len.is_none() {
         visit_intervals(regions, |_, interval| {
-            let [.., tile] = read(index.entries, index.find(Num::of(interval.start)));
+            let [.., tile] = read(index.entries_from(Num::of(interval.start)), 0);
             add(tile, Num::one());
         });
     }
@@ -170,25 +170,103 @@ fn reserve_records<T: Int>(
     }
 }
 
+/// The tile and the end of the interval that was last written from the current region.
+type Last<T> = (usize, Num<T>);
+
 #[inline(never)]
 fn cut<T: Int>(regions: &dyn Lists<T>, index: &TileIndex<'_, T>, mut writer: Writer<'_, T>) {
-    let (mut last_region, mut last_tile, mut last_end) = (usize::MAX, 0, Num::zero());
-    visit_intervals(regions, |region, interval| {
-        let (mut start, end) = interval.ends();
-        for &[_, mapped_end, tile] in index.entries.get(index.find(start)..).unwrap_or_default() {
-            let (tile, stop) = (Num::<T>::load(tile).index(), end.min(Num::load(mapped_end)));
-            let link = if (region, tile) != (last_region, last_tile) {
-                Link::NewRegion
-            } else if start == last_end {
-                Link::SameInterval
-            } else {
-                Link::SameRegion
-            };
-            writer.push(tile, start, stop - start, link);
-            (last_region, last_tile, last_end, start) = (region, tile, stop, stop);
-            if stop == end {
-                break;
-            }
+    let mut spare = Interval::default();
+    for region in 0..regions.list_count() {
+        let intervals = regions.list_at(region, &mut spare);
+        let mut last = (usize::MAX, Num::zero());
+        if !HAS_DEEP_PIPELINE {
+            intervals
+                .iter()
+                .for_each(|&interval| last = place(interval, index, &mut writer, last));
+            continue;
         }
-    });
+        for batch in intervals.chunks(BATCH) {
+            last = place_batch(batch, index, &mut writer, last);
+        }
+    }
+}
+
+#[inline(always)]
+fn append<T: Int>(
+    writer: &mut Writer<'_, T>,
+    tile: usize,
+    start: Num<T>,
+    end: Num<T>,
+    (last_tile, last_end): Last<T>,
+) -> Last<T> {
+    if tile != last_tile {
+        writer.push(tile, start, end - start, Link::NewRegion);
+    } else {
+        let link = if start == last_end {
+            Link::SameInterval
+        } else {
+            Link::SameRegion
+        };
+        writer.push(tile, start, end - start, link);
+    }
+    (tile, end)
+}
+
+#[inline(never)]
+fn place<T: Int>(
+    interval: Interval<T>,
+    index: &TileIndex<'_, T>,
+    writer: &mut Writer<'_, T>,
+    mut last: Last<T>,
+) -> Last<T> {
+    let (mut start, end) = interval.ends();
+    for &[_, mapped_end, tile] in index.entries_from(start) {
+        if start == end {
+            break;
+        }
+        let stop = end.min(Num::load(mapped_end));
+        (last, start) = (
+            append(writer, Num::<T>::load(tile).index(), start, stop, last),
+            stop,
+        );
+    }
+    last
+}
+
+/// Whether [`place_batch`] pays for its code and stack.
+const HAS_DEEP_PIPELINE: bool = usize::BITS >= 64;
+const BATCH: usize = 64;
+
+/// [`place`] for each interval. All their tiles are looked up before any is written, so that the
+/// lookups overlap and do not wait on stores whose addresses are still unknown.
+#[inline(never)]
+fn place_batch<T: Int>(
+    batch: &[Interval<T>],
+    index: &TileIndex<'_, T>,
+    writer: &mut Writer<'_, T>,
+    mut last: Last<T>,
+) -> Last<T> {
+    const NEEDS_CUTTING: u32 = u32::MAX;
+    let mut tiles = [NEEDS_CUTTING; BATCH];
+    for (slot, interval) in tiles.iter_mut().zip(batch) {
+        let (start, end) = interval.ends();
+        let Some(&[_, mapped_end, tile]) = index
+            .guess(start)
+            .and_then(|number| index.entries.get(number))
+        else {
+            continue;
+        };
+        if start < end && end <= Num::load(mapped_end) {
+            *slot = Num::<T>::load(tile).wide() as u32;
+        }
+    }
+    for (&tile, &interval) in tiles.iter().zip(batch) {
+        let (start, end) = interval.ends();
+        if tile == NEEDS_CUTTING {
+            last = place(interval, index, writer, last);
+        } else {
+            last = append(writer, tile as usize, start, end, last);
+        }
+    }
+    last
 }

@@ -17,6 +17,7 @@ const fn most_buckets(intervals: usize) -> usize {
 }
 
 /// The mapping's intervals in order, and a coarse index into them.
+#[derive(Clone, Copy)]
 pub(super) struct TileIndex<'a, T: Int> {
     pub(super) entries: &'a [Entry<T>],
     /// How many entries start before each bucket of `2^shift` elements.
@@ -71,24 +72,27 @@ impl<'a, T: Int> TileIndex<'a, T> {
         })
     }
 
-    /// The number of the entry that holds `element`.
+    /// The number of the entry that holds `element`, or seldom of an earlier one. It has no branch
+    /// that is hard to predict.
     #[inline(always)]
-    pub(super) fn find(&self, element: Num<T>) -> usize {
-        let bucket = element.shifted_down(self.shift).index();
-        let ends_before = |&[_, end, _]: &Entry<T>| Num::load(end) <= element;
-        let is_before = |number: usize| self.entries.get(number).is_some_and(ends_before);
-        let mut number = read(self.earlier, bucket).index().saturating_sub(1);
-        // The first step is as likely as not, so it is taken without a branch.
-        number = number.wrapping_add(usize::from(is_before(number)));
-        if is_before(number) {
-            let rest_of_bucket = between(
-                self.entries,
-                number,
-                read(self.earlier, bucket.wrapping_add(1)).index(),
-            );
-            number = number.wrapping_add(rest_of_bucket.partition_point(ends_before));
-        }
-        number
+    pub(super) fn guess(&self, element: Num<T>) -> Option<usize> {
+        let number = self
+            .earlier
+            .get(element.shifted_down(self.shift).index())?
+            .0
+            .saturating_sub(1) as usize;
+        let &[_, end, _] = self.entries.get(number)?;
+        Some(number.wrapping_add(usize::from(Num::load(end) <= element)))
+    }
+
+    /// The entries from the one that holds `element` on.
+    #[inline]
+    pub(super) fn entries_from(&self, element: Num<T>) -> &'a [Entry<T>] {
+        let next_bucket = element.shifted_down(self.shift).index().wrapping_add(1);
+        let guess = self.guess(element).unwrap_or(0);
+        let candidates = between(self.entries, guess, read(self.earlier, next_bucket).index());
+        let passed = candidates.partition_point(|&[_, end, _]| Num::load(end) <= element);
+        between(self.entries, guess.wrapping_add(passed), self.entries.len())
     }
 }
 

@@ -6,7 +6,7 @@ use super::Values;
 use super::random::{permute, up_to};
 use crate::arena::{Cell, between, read, reserve, take, take_records, words_for, write};
 use crate::int::{non_negative, positive};
-use crate::list::{List, format_as_list, list};
+use crate::list::{List, format_as_list, list, numbered};
 use crate::num::{Num, Wide};
 use crate::split::Grains;
 use crate::{Arena, Argument, Error, Int, Quantity, Word};
@@ -160,7 +160,7 @@ impl<T: Int> Buckets<T> {
             let indices = end.minus(start);
             if split_indices.replace(indices) != Some(indices) {
                 let splits = Grains::in_turn(indices, Wide::ONE, self.splits);
-                for (split, size) in sizes.iter_mut().take(self.splits).enumerate() {
+                for (split, size) in numbered(sizes.iter_mut().take(self.splits)) {
                     let (start, end) = splits.bounds(split);
                     *size = end.minus(start).num().cell();
                 }
@@ -170,7 +170,7 @@ impl<T: Int> Buckets<T> {
             // Every slot is noted, but only a split's is kept: a branch here could not be predicted.
             // What spills past this bucket's splits lands in the next row, which is written later.
             let mut found = 0usize;
-            for (slot, (size, holder)) in slot_sizes.iter_mut().zip(&*order).enumerate() {
+            for (slot, (size, holder)) in numbered(slot_sizes.iter_mut().zip(&*order)) {
                 *size = read(sizes, holder.index());
                 write(rows, found, Word::at(slot));
                 found = found.wrapping_add(usize::from(holder.index() < self.splits));

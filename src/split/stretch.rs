@@ -1,9 +1,7 @@
 //! Stepping through a closed form without dividing. Every iterator and table goes through here.
 
-use core::array;
-
 use super::ClosedForm;
-use crate::arena::take;
+use crate::arena::{read, take};
 use crate::num::{Num, Wide};
 use crate::{Int, Interval};
 
@@ -13,7 +11,7 @@ const HAS_VECTORS: bool = cfg!(any(
     target_feature = "neon",
     target_feature = "simd128"
 ));
-const BATCH: usize = 8;
+const BATCH: usize = 64;
 
 /// `busy` parts that cover `position..end`, then `idle` empty ones.
 ///
@@ -116,76 +114,86 @@ impl<T: Int> Stretch<T> {
     pub(super) fn write<E: Copy>(
         mut self,
         table: &mut &mut [E],
-        entry: impl Fn(Num<T>, Num<T>) -> E,
+        entry: impl Copy + Fn(Num<T>, Num<T>) -> E,
         idle: E,
     ) {
         if let Some((last, others)) = take(table, self.busy).split_last_mut() {
-            for slot in others {
-                let start = self.position;
-                self.step();
-                *slot = entry(start, self.position);
-            }
-            *last = entry(self.position, self.end);
+            let is_long =
+                HAS_VECTORS && others.len() > 2 * BATCH && self.period <= i32::MAX as usize;
+            let last_start = match (is_long, self.excess) {
+                (true, 0) => Self::write_even(self.position, self.size, others, entry),
+                (true, _) => self.write_batches(others, entry),
+                (false, _) => {
+                    for slot in others {
+                        let start = self.position;
+                        self.step();
+                        *slot = entry(start, self.position);
+                    }
+                    self.position
+                }
+            };
+            *last = entry(last_start, self.end);
         }
         take(table, self.idle).fill(idle);
     }
 
-    /// Writes whole batches of busy parts in loops that vectorise, and leaves the last part at least.
-    #[inline]
-    fn write_batches(&mut self, table: &mut &mut [Interval<T>]) {
-        if self.busy <= 4 * BATCH || self.period > i32::MAX as usize {
-            return;
+    /// Fills `table` with parts of one size, in a loop that vectorises. Returns where they end.
+    #[inline(never)]
+    fn write_even<E>(
+        mut start: Num<T>,
+        size: Num<T>,
+        table: &mut [E],
+        entry: impl Fn(Num<T>, Num<T>) -> E,
+    ) -> Num<T> {
+        for slot in table {
+            *slot = entry(start, start + size);
+            start += size;
         }
-        let count = self.busy.wrapping_sub(1) & !(BATCH - 1);
-        let (batches, _) = take(table, count).as_chunks_mut::<BATCH>();
-        self.busy = self.busy.wrapping_sub(count);
+        start
+    }
 
-        // One lane for each end of each part in a batch.
-        let mut ahead = *self;
-        let mut slacks = [0i32; 2 * BATCH];
-        let mut ends = [Num::zero(); 2 * BATCH];
-        for (lane, (end, slack)) in ends.iter_mut().zip(&mut slacks).enumerate() {
-            if lane % 2 == 1 {
-                ahead.step();
-            }
-            (*end, *slack) = (ahead.position, ahead.slack as i32);
+    /// Fills `table` with the next parts, in a loop that vectorises. Returns where they end.
+    ///
+    /// Only the first batch is stepped through. A later one is that batch moved along, and one
+    /// grain further wherever the fraction gained since then exceeds the slack.
+    #[inline(never)]
+    fn write_batches<E>(mut self, table: &mut [E], entry: impl Fn(Num<T>, Num<T>) -> E) -> Num<T> {
+        let (mut positions, mut slacks) = ([Num::zero(); BATCH + 1], [0i32; BATCH + 1]);
+        for (position, slack) in positions.iter_mut().zip(&mut slacks) {
+            (*position, *slack) = (self.position, self.slack as i32);
+            self.step();
         }
-        // A batch is a step in its own right, of the size and fraction that `ahead` has covered.
-        let period = self.period as i32;
-        let mut excess = (self.slack as i32).wrapping_sub(ahead.slack as i32);
-        let mut size = ahead.position - self.position;
-        if excess < 0 {
-            excess = excess.wrapping_add(period);
-            size -= self.grain;
-        }
-
-        let intervals = |ends: &[Num<T>; 2 * BATCH]| {
-            let mut pairs = ends.as_chunks().0.iter();
-            array::from_fn(|_| {
-                pairs
-                    .next()
-                    .map(|&[start, end]| Interval::between(start, end))
-                    .unwrap_or_default()
-            })
+        // Whole batches are a stretch too, whose position is how far the batch has moved.
+        let ([first, .., next], [first_slack, .., next_slack]) = (positions, slacks);
+        let (excess, has_carried) = (first_slack as usize).overflowing_sub(next_slack as usize);
+        let top_slack = self.period.wrapping_sub(1);
+        let mut moved = Self {
+            position: Num::zero(),
+            size: next - first - if has_carried { self.grain } else { Num::zero() },
+            excess: excess.wrapping_add(if has_carried { self.period } else { 0 }),
+            slack: top_slack,
+            ..self
         };
-        if self.excess == 0 {
-            for batch in batches {
-                *batch = intervals(&ends);
-                ends = ends.map(|end| end + size);
+
+        let mut end = first;
+        for batch in table.chunks_mut(BATCH) {
+            let fraction = top_slack.wrapping_sub(moved.slack) as i32;
+            let (grain, distance) = (self.grain, moved.position);
+            let moved_along = |(&position, &slack): (&Num<T>, &i32)| {
+                position + distance + (grain & Num::of(slack.wrapping_sub(fraction) >> 31))
+            };
+            let mut boundaries = [Num::zero(); BATCH + 1];
+            for (slot, boundary) in boundaries.iter_mut().zip(positions.iter().zip(&slacks)) {
+                *slot = moved_along(boundary);
             }
-        } else {
-            for batch in batches {
-                *batch = intervals(&ends);
-                for (end, slack) in ends.iter_mut().zip(&mut slacks) {
-                    let left = slack.wrapping_sub(excess);
-                    let carries = left >> 31;
-                    *slack = left.wrapping_add(period & carries);
-                    *end += size + (self.grain & Num::of(carries));
-                }
+            let [_, ends @ ..] = &boundaries;
+            for (slot, (&start, &end)) in batch.iter_mut().zip(boundaries.iter().zip(ends)) {
+                *slot = entry(start, end);
             }
+            end = read(&boundaries, batch.len());
+            moved.step();
         }
-        let ([position, ..], [slack, ..]) = (ends, slacks);
-        (self.position, self.slack) = (position, slack as usize);
+        end
     }
 }
 
@@ -204,10 +212,7 @@ pub(super) fn write_stretches<T: Int>(
     parts
 }
 
-fn write_intervals<T: Int>(mut stretch: Stretch<T>, table: &mut &mut [Interval<T>]) {
-    if HAS_VECTORS {
-        stretch.write_batches(table);
-    }
+fn write_intervals<T: Int>(stretch: Stretch<T>, table: &mut &mut [Interval<T>]) {
     stretch.write(
         table,
         Interval::between,

@@ -2,7 +2,7 @@ use super::{ClosedForm, Grains, Spread, Stretch, nonzero, split};
 use crate::error::attempt;
 use crate::int::non_negative;
 use crate::num::Wide;
-use crate::{Argument, Error, Int, Quantity};
+use crate::{Argument, Error, Int, Interval, Quantity};
 
 /// A machine of equal devices. Its tiles are numbered device by device.
 ///
@@ -88,7 +88,8 @@ impl Topology {
 ///
 /// If `group` divides `channels`, devices take `⌈groups / devices⌉` groups in turn until none are
 /// left, and each device's tiles share its groups in the same way. If it does not, the group
-/// becomes 1 and the split is [`Spread`] over all the tiles.
+/// becomes 1 and the split is [`Spread`] over all the tiles. Either way, no tile has more channels
+/// than tile 0.
 ///
 /// # Example
 /// ```
@@ -98,6 +99,7 @@ impl Topology {
 /// let machine = Topology::new(2, 4)?;
 /// let split = Tiles::new(80u32, machine)?.group(8)?;
 /// assert!(split.iter().map(|tile| tile.len()).eq([16, 16, 8, 0, 16, 16, 8, 0]));
+/// assert_eq!([split.device(1), split.device(2)], [Some((40..80).into()), None]);
 /// assert_eq!((split.group_used(), split.topology()), (8, machine));
 ///
 /// assert_eq!(Tiles::new(81u32, machine)?.group(8)?.group_used(), 1);
@@ -176,6 +178,24 @@ impl<T: Int> Tiles<T> {
             Rule::Grouped(grouped) => grouped.group.value(),
             Rule::Ungrouped(_) => T::one(),
         }
+    }
+
+    /// The channels of all the tiles of `device`, or `None` past the last device, in constant time.
+    /// [Example](Self#example).
+    #[must_use]
+    pub fn device(&self, device: usize) -> Option<Interval<T>> {
+        let Topology {
+            devices,
+            tiles_per_device,
+        } = self.topology;
+        (device < devices).then(|| {
+            let first_tile = device.wrapping_mul(tiles_per_device);
+            let last_tile = first_tile.wrapping_add(tiles_per_device).wrapping_sub(1);
+            Interval::new(
+                self.bounds(first_tile).0.value(),
+                self.bounds(last_tile).1.value(),
+            )
+        })
     }
 
     /// The machine, in constant time. [Example](Self#example).

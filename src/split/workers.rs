@@ -163,9 +163,10 @@ split!(Workers, WorkerShare<T>, |split| split.workers);
 impl<T: Int> Entries<WorkerShare<T>> for Workers<T> {
     #[inline]
     fn write_entries(&self, mut table: &mut [WorkerShare<T>]) -> usize {
-        let share = |start: Num<T>, end: Num<T>| {
+        let inner_size = self.inner_size;
+        let share = move |start: Num<T>, end: Num<T>| {
             let wide = |position: Num<T>| Wide::new(position.wide());
-            Self::narrow(Self::share_between(wide(start), wide(end), self.inner_size))
+            Self::narrow(Self::share_between(wide(start), wide(end), inner_size))
         };
         self.stretch(0)
             .write(&mut table, share, WorkerShare::default());

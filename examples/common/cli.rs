@@ -1,0 +1,49 @@
+//! The command line that both host examples share: a whole report, or a one-line error.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::builder::RangedU64ValueParser;
+
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+pub const MAX_COUNT: u64 = 1_000_000;
+
+pub fn up_to(most: u64) -> RangedU64ValueParser<usize> {
+    (1..=most).into()
+}
+
+pub fn save(path: &Path, picture: &svg::Document) -> Result {
+    Ok(svg::save(path, picture).map_err(|error| format!("cannot write {path:?}: {error}"))?)
+}
+
+pub fn main<Args: Parser>(run: fn(&Args) -> Result<String>) -> ExitCode {
+    let args = match Args::try_parse() {
+        Ok(args) => args,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(error) => {
+            // The first paragraph has the cause, and the rest is usage.
+            let message = error.to_string();
+            let cause = message.lines().take_while(|line| !line.is_empty());
+            eprintln!("{}", cause.map(str::trim).collect::<Vec<_>>().join(" "));
+            return ExitCode::from(2);
+        }
+    };
+    match run(&args).and_then(|report| print(&report)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// `print!` would panic when the reader, such as `head`, has left.
+fn print(report: &str) -> Result {
+    match io::stdout().write_all(report.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
