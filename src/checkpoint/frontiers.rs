@@ -93,7 +93,6 @@ impl<'a> Frontiers<'a> {
     }
 
     /// Offers the next cut those states of `cut` that keep less than `limit`.
-    #[inline(never)]
     pub(super) fn gather(&mut self, cut: usize, limit: Sum) {
         let (mut next, end) = self.below(cut, limit);
         if next == end {
@@ -182,7 +181,6 @@ impl<'a> Frontiers<'a> {
     }
 
     /// Makes the gathered states those of `cut`, which keeps a step of these `bytes` and `cost`.
-    #[inline(never)]
     pub(super) fn close(&mut self, cut: usize, bytes: Sum, cost: Sum) {
         let mut end = self.first_state(cut);
         for &parent in between(self.gathered, 0, mem::take(&mut self.gathered_len)) {

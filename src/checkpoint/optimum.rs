@@ -31,6 +31,7 @@ pub struct Optimum<A> {
 }
 
 impl<A: Arena> Optimum<A> {
+    #[inline(never)]
     pub(super) fn new<B: Int, C: Int>(
         arena: A,
         first: usize,

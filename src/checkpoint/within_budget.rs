@@ -154,7 +154,6 @@ impl<'a, B: Int, C: Int> WithinBudget<'a, B, C> {
 
     /// For each cut, the kept bytes below which the rest of the chain can still fit. They keep a
     /// tight bound on trade-offs from being spent on states that lead nowhere.
-    #[inline(never)]
     fn find_allowances(&self, ceiling: Sum, allowances: &mut [[Word; 2]]) {
         let steps = self.chain.steps();
         for cut in (0..steps).rev() {

@@ -3,7 +3,7 @@ use core::marker::PhantomData;
 use rand_core::Rng;
 
 use super::Values;
-use super::random::{permute, up_to};
+use super::random::{draw_each, permute, try_up_to};
 use crate::arena::{Cell, between, read, reserve, take, take_records, words_for, write};
 use crate::int::{non_negative, positive};
 use crate::list::{List, format_as_list, list, numbered};
@@ -192,16 +192,17 @@ fn draw_other_sizes<T: Int>(
     total: Num<T>,
     sizes: &mut [T::Cell],
 ) -> Result<(), Error> {
-    let mut sum = 0u128;
-    for size in sizes.iter_mut() {
-        let weight = if total.is_zero() {
-            total
-        } else {
-            up_to(rng, total - Num::one())? + Num::one()
-        };
-        sum = sum.wrapping_add(weight.wide().into());
-        *size = weight.cell();
+    if total.is_zero() {
+        sizes.fill(T::Cell::default());
+        return Ok(());
     }
+    let mut sum = 0u128;
+    draw_each(sizes.len(), |position| {
+        let weight = try_up_to(rng, total - Num::one())? + Num::one();
+        sum = sum.wrapping_add(weight.wide().into());
+        write(sizes, position, weight.cell());
+        Some(1)
+    })?;
     let mut left = total;
     for size in sizes.iter_mut() {
         let scaled = if T::WIDTH <= 32 {

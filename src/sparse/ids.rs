@@ -5,7 +5,7 @@ use core::ops::RangeInclusive;
 use rand_core::Rng;
 
 use super::Values;
-use super::random::up_to;
+use super::random::{draw_each, try_up_to};
 use crate::arena::{Cell, between, read, reserve, take, words_for, write};
 use crate::int::positive;
 use crate::list::{List, format_as_list, list, numbered};
@@ -47,8 +47,8 @@ impl<T: Int> Ids<T> {
     /// [Example](Self#example).
     #[must_use]
     pub const fn arena_bound(count: usize) -> usize {
-        // The ids, a hash table of pairs that is at most a quarter full, and the positions drawn.
-        words_for::<T>(count, 10)
+        // The ids, and a hash table of pairs that is at most a quarter full.
+        words_for::<T>(count, 9)
     }
 
     /// Prepares to draw `count` ids from `range`, in constant time. [Example](Self#example).
@@ -102,35 +102,28 @@ impl<T: Int> Ids<T> {
     fn draw(&self, rng: &mut (impl Rng + ?Sized), words: &mut [Word]) -> Result<(), Error> {
         let (min, last_offset) = (Num::<T>::of(self.min), self.last_offset());
         let mut cells = T::Cell::view_mut(words);
-        let stored = cells.len().wrapping_sub(self.count);
         let range_len = last_offset.saturating_index().saturating_add(1);
-        let mut before_picks = take(&mut cells, stored);
-        let (stored, touched) = if range_len <= stored {
-            (range_len, 0)
-        } else {
-            (self.count, usize::MAX)
-        };
-        let ids = take(&mut before_picks, stored);
-        let (touched, _) = take(&mut before_picks, touched).as_chunks_mut();
-        touched.fill(Default::default());
+        let is_dense = range_len <= cells.len();
+        let ids = take(&mut cells, if is_dense { range_len } else { self.count });
         for (position, id) in numbered(&mut *ids) {
             *id = (min + Num::of(position)).cell();
         }
-        // Drawing apart from swapping lets each loop overlap its rounds.
-        for (position, pick) in numbered(&mut *cells) {
+        let (touched, _) = take(&mut cells, if is_dense { 0 } else { usize::MAX }).as_chunks_mut();
+        touched.fill(Default::default());
+        draw_each(self.count, |position| {
             let offset = Num::of(position);
-            *pick = (offset + up_to(rng, last_offset - offset)?).cell();
-        }
-        for (position, pick) in numbered(cells) {
-            let (pick, displaced) = (Num::<T>::load(*pick), read(ids, position));
+            let (other, displaced) = (
+                offset + try_up_to(rng, last_offset - offset)?,
+                read(ids, position),
+            );
             let slot = ids
-                .get_mut(pick.saturating_index())
-                .or_else(|| find(touched, pick, min));
+                .get_mut(other.saturating_index())
+                .or_else(|| find(touched, other, min));
             if let Some(id) = slot.map(|slot| mem::replace(slot, displaced)) {
                 write(ids, position, id);
             }
-        }
-        Ok(())
+            Some(1)
+        })
     }
 }
 

@@ -12,47 +12,57 @@ use crate::{Error, Int, Word};
 /// A working generator passes each try with a probability above 1/2.
 const TRIES: u8 = 128;
 
-/// A 32-bit fraction that gives an unbiased number below `bound` when multiplied by it.
-#[inline]
-fn fraction<R: Rng + ?Sized>(rng: &mut R, bound: u32) -> Result<u32, Error> {
-    for _ in 0..TRIES {
-        let fraction = rng.next_u32();
-        let low = fraction.wrapping_mul(bound);
-        if low >= bound || Some(low) >= bound.wrapping_neg().checked_rem(bound) {
-            return Ok(fraction);
+/// Calls `try_draw` until it has served the positions `0..count`. Given the next position, it says
+/// how many it served, or `None` if it rejected its draw.
+///
+/// One flat loop lets the generator's state stay in registers.
+#[inline(always)]
+pub(super) fn draw_each(
+    count: usize,
+    mut try_draw: impl FnMut(usize) -> Option<usize>,
+) -> Result<(), Error> {
+    let (mut position, mut tries_left) = (0, TRIES);
+    while position < count {
+        match try_draw(position) {
+            Some(drawn) => (position, tries_left) = (position.wrapping_add(drawn), TRIES),
+            None => {
+                tries_left = tries_left
+                    .checked_sub(1)
+                    .filter(|&left| left > 0)
+                    .ok_or(Error::StuckGenerator)?
+            }
         }
     }
-    Err(Error::StuckGenerator)
+    Ok(())
 }
 
-/// Takes a number below `bound` from `fraction`, and leaves the rest of it for the next.
+/// A 32-bit fraction that gives an unbiased number in `0..=max` when multiplied by `max + 1`, or
+/// `None` to draw again.
+#[inline(always)]
+fn try_fraction<R: Rng + ?Sized>(rng: &mut R, max: u32) -> Option<u32> {
+    let (fraction, bound) = (rng.next_u32(), max.wrapping_add(1));
+    let low = fraction.wrapping_mul(bound);
+    (low >= bound || Some(low) >= bound.wrapping_neg().checked_rem(bound)).then_some(fraction)
+}
+
+/// Takes a number in `0..=max` from `fraction`, and leaves the rest of it for the next.
 #[inline]
-fn digit(fraction: &mut u32, bound: u32) -> u32 {
-    let product = u64::from(*fraction).wrapping_mul(bound.into());
+fn digit(fraction: &mut u32, max: u32) -> u32 {
+    let product = u64::from(*fraction).wrapping_mul(u64::from(max).wrapping_add(1));
     *fraction = product as u32;
     (product >> 32) as u32
 }
 
-/// A uniform number in `0..=max`.
-#[inline]
-pub(super) fn up_to<T: Int, R: Rng + ?Sized>(rng: &mut R, max: Num<T>) -> Result<Num<T>, Error> {
+/// A uniform number in `0..=max`, or `None` to draw again.
+#[inline(always)]
+pub(super) fn try_up_to<T: Int, R: Rng + ?Sized>(rng: &mut R, max: Num<T>) -> Option<Num<T>> {
     if let Ok(max) = u32::try_from(max.wide()) {
-        return Ok(Num::of(match max.checked_add(1) {
-            Some(bound) => digit(&mut fraction(rng, bound)?, bound),
-            None => rng.next_u32(),
-        }));
+        return Some(Num::of(digit(&mut try_fraction(rng, max)?, max)));
     }
-    let Some(bound) = max.wide().checked_add(1) else {
-        return Ok(Num::new(rng.next_u64()));
-    };
-    for _ in 0..TRIES {
-        let product = u128::from(rng.next_u64()).wrapping_mul(bound.into());
-        let low = product as u64;
-        if low >= bound || Some(low) >= bound.wrapping_neg().checked_rem(bound) {
-            return Ok(Num::new((product >> 64) as u64));
-        }
-    }
-    Err(Error::StuckGenerator)
+    let product = u128::from(rng.next_u64()).wrapping_mul(u128::from(max.wide()).wrapping_add(1));
+    let (low, bound) = (product as u64, max.wide().wrapping_add(1));
+    (low >= bound || Some(low) >= bound.wrapping_neg().checked_rem(bound))
+        .then(|| Num::new((product >> 64) as u64))
 }
 
 /// Fills `order` with a uniform permutation of its positions.
@@ -64,8 +74,8 @@ pub(super) fn permute<R: Rng + ?Sized>(rng: &mut R, order: &mut [Word]) -> Resul
     const MOST_OUTCOMES: u64 = 1 << 28;
     let len = order.len() as u32;
     write(order, 0, Word::ZERO);
-    let mut placed = 1u32;
-    while placed < len {
+    draw_each(order.len().saturating_sub(1), |swaps| {
+        let placed = (swaps as u32).wrapping_add(1);
         let mut end = placed.wrapping_add(1);
         let mut outcomes = end;
         while end < len {
@@ -75,13 +85,12 @@ pub(super) fn permute<R: Rng + ?Sized>(rng: &mut R, order: &mut [Word]) -> Resul
             }
             (outcomes, end) = (more as u32, end.wrapping_add(1));
         }
-        let mut fraction = fraction(rng, outcomes)?;
+        let mut fraction = try_fraction(rng, outcomes.wrapping_sub(1))?;
         for position in placed..end {
-            let other = digit(&mut fraction, position.wrapping_add(1)) as usize;
+            let other = digit(&mut fraction, position) as usize;
             write(order, position as usize, read(order, other));
             write(order, other, Word(position));
         }
-        placed = end;
-    }
-    Ok(())
+        Some(end.wrapping_sub(placed) as usize)
+    })
 }

@@ -110,7 +110,7 @@ impl<T: Int> Stretch<T> {
     }
 
     /// Writes all the parts to the front of `table`, as `entry` of each, and splits them off.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write<E: Copy>(
         mut self,
         table: &mut &mut [E],
@@ -175,14 +175,13 @@ impl<T: Int> Stretch<T> {
             ..self
         };
 
-        let mut end = first;
+        let (mut boundaries, mut end) = (positions, first);
         for batch in table.chunks_mut(BATCH) {
             let fraction = top_slack.wrapping_sub(moved.slack) as i32;
             let (grain, distance) = (self.grain, moved.position);
             let moved_along = |(&position, &slack): (&Num<T>, &i32)| {
                 position + distance + (grain & Num::of(slack.wrapping_sub(fraction) >> 31))
             };
-            let mut boundaries = [Num::zero(); BATCH + 1];
             for (slot, boundary) in boundaries.iter_mut().zip(positions.iter().zip(&slacks)) {
                 *slot = moved_along(boundary);
             }

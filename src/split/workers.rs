@@ -161,7 +161,7 @@ impl<T: Int> ClosedForm<T> for Workers<T> {
 split!(Workers, WorkerShare<T>, |split| split.workers);
 
 impl<T: Int> Entries<WorkerShare<T>> for Workers<T> {
-    #[inline]
+    #[inline(always)]
     fn write_entries(&self, mut table: &mut [WorkerShare<T>]) -> usize {
         let inner_size = self.inner_size;
         let share = move |start: Num<T>, end: Num<T>| {

@@ -10,6 +10,7 @@ pub fn link_untyped() {
         WithinBudget::arena_bound,
         Optimum::<Words>::peak,
         Optimum::<Words>::recompute,
+        Optimum::<Words>::score,
         Optimum::<Words>::is_optimal,
     ];
     lists![Optimum<Words>];

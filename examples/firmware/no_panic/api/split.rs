@@ -38,6 +38,7 @@ pub fn link<T: Int>() {
         Tiles::<T>::new,
         Tiles::<T>::group,
         Tiles::<T>::group_used,
+        Tiles::<T>::device,
         Tiles::<T>::topology,
         Workers::<T>::new,
         Workers::<T>::inner_size,
