@@ -52,6 +52,12 @@ pub use list::Iter;
 pub use plan::{Plan, PlanOf};
 pub use {heapless, rand_core};
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/bare-metal.md")]
+#[doc = include_str!("../docs/migrating.md")]
+struct ManualExamples;
+
 /// The traits whose methods most programs call: `use tileplan::prelude::*`.
 pub mod prelude {
     pub use crate::Plan;
