@@ -3,6 +3,8 @@
 #[cfg(target_os = "none")]
 #[cfg_attr(target_arch = "arm", cortex_m_rt::entry)]
 #[cfg_attr(target_arch = "riscv32", riscv_rt::entry)]
+// SAFETY: nothing else in the image has this name. It is linked there, and never run.
+#[cfg_attr(target_arch = "aarch64", unsafe(export_name = "_start"))]
 fn main() -> ! {
     crate::run();
     loop {

@@ -89,39 +89,48 @@ impl<'a, B: Int, C: Int> WithinBudget<'a, B, C> {
     pub fn solve<A: Arena>(&self, mut arena: A) -> Result<Optimum<A>, Error> {
         let words = reserve(&mut arena, self.arena_len())?;
         let Some((first, is_optimal)) = self.search(words) else {
-            let least_peak =
-                least_peak::search(self.chain.bytes, self.chain.total_bytes, words).wide();
-            return Err(Error::OverBudget { least_peak });
+            let least_peak = least_peak::search(self.chain.bytes, self.chain.total_bytes, words);
+            return Err(Error::OverBudget {
+                least_peak: least_peak.wide(),
+            });
         };
         Optimum::new(arena, first, &self.chain, is_optimal)
     }
 
     /// Leaves segment ends that finish at word `steps`. Returns where they begin, and whether the
     /// plan is proven optimal.
-    #[inline(never)]
+    // Only the phases are out of line, so that their stack frames do not add up.
+    #[inline(always)]
     fn search(&self, mut words: &mut [Word]) -> Option<(usize, bool)> {
-        let (chain, steps) = (&self.chain, self.chain.steps());
+        let steps = self.chain.steps();
         let ends = take(&mut words, steps);
-        let mut first = steps.saturating_sub(1);
-        write(ends, first, Word::at(steps));
-        if self.budget >= chain.total_bytes {
-            return Some((first, true));
+        write(ends, steps.wrapping_sub(1), Word::at(steps));
+        if self.budget >= self.chain.total_bytes {
+            return Some((steps.saturating_sub(1), true));
         }
-
-        // Limits from here on are exclusive, so that 0 can mean that nothing fits.
-        let ceiling = self.budget + Sum::one();
         let allowances = take_records::<u64, 1>(&mut words, steps).as_flattened_mut();
-        self.find_allowances(ceiling, allowances);
+        self.find_allowances(allowances);
         if Sum::load(read(allowances, 0)).is_zero() {
             return None;
         }
-
         let mut frontiers = Frontiers::new(words, steps, self.trade_offs);
-        for cut in 1..steps {
+        self.extend_to_every_cut(&mut frontiers, allowances);
+        self.trace_best(&frontiers, ends)
+    }
+
+    /// Limits are exclusive, so that 0 can mean that nothing fits. The budget is below the total.
+    fn ceiling(&self) -> Sum {
+        self.budget + Sum::one()
+    }
+
+    #[inline(never)]
+    fn extend_to_every_cut(&self, frontiers: &mut Frontiers<'_>, allowances: &[[Word; 2]]) {
+        let chain = &self.chain;
+        for cut in 1..chain.steps() {
             let kept_step = cut.wrapping_sub(1);
             let allowance =
                 Sum::load(read(allowances, cut)).saturating_sub(chain.bytes_of(kept_step));
-            let mut room = ceiling;
+            let mut room = self.ceiling();
             for start in (0..cut).rev() {
                 room = room.saturating_sub(chain.bytes_of(start));
                 if room.is_zero() || allowance.is_zero() {
@@ -131,18 +140,23 @@ impl<'a, B: Int, C: Int> WithinBudget<'a, B, C> {
             }
             frontiers.close(cut, chain.bytes_of(kept_step), chain.cost_of(kept_step));
         }
+    }
 
+    /// Picks the last segment, and writes the ends of those before it.
+    #[inline(never)]
+    fn trace_best(&self, frontiers: &Frontiers<'_>, ends: &mut [Word]) -> Option<(usize, bool)> {
         // The last segment is never recomputed, so it saves all of its cost.
-        let (mut room, mut tail_cost, mut best) = (ceiling, Sum::zero(), None);
-        for start in (0..steps).rev() {
-            room = room.saturating_sub(chain.bytes_of(start));
-            tail_cost += chain.cost_of(start);
+        let (mut room, mut tail_cost, mut best) = (self.ceiling(), Sum::zero(), None);
+        for start in (0..ends.len()).rev() {
+            room = room.saturating_sub(self.chain.bytes_of(start));
+            tail_cost += self.chain.cost_of(start);
             if let Some((state, saved)) = frontiers.best_below(start, room) {
                 best = best.max(Some((saved + tail_cost, state)));
             }
         }
         let (saved, mut state) = best?;
-        for cut in (1..steps).rev() {
+        let mut first = ends.len().wrapping_sub(1);
+        for cut in (1..ends.len()).rev() {
             if let Some(parent) = frontiers.parent_if_at(cut, state) {
                 first = first.wrapping_sub(1);
                 write(ends, first, Word::at(cut));
@@ -154,10 +168,11 @@ impl<'a, B: Int, C: Int> WithinBudget<'a, B, C> {
 
     /// For each cut, the kept bytes below which the rest of the chain can still fit. They keep a
     /// tight bound on trade-offs from being spent on states that lead nowhere.
-    fn find_allowances(&self, ceiling: Sum, allowances: &mut [[Word; 2]]) {
+    #[inline(never)]
+    fn find_allowances(&self, allowances: &mut [[Word; 2]]) {
         let steps = self.chain.steps();
         for cut in (0..steps).rev() {
-            let (mut room, mut allowance) = (ceiling, Sum::zero());
+            let (mut room, mut allowance) = (self.ceiling(), Sum::zero());
             for step in cut..steps {
                 let output = self.chain.bytes_of(step);
                 room = room.saturating_sub(output);

@@ -9,7 +9,7 @@ use crate::num::Num;
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(super) struct Cursor<'a, T: Int> {
-    layout: &'a dyn Slabs<T>,
+    pub(super) layout: &'a dyn Slabs<T>,
     row_len: Num<T>,
     pub(super) slab: Slab<'a, T>,
     next_position: usize,

@@ -18,7 +18,7 @@ pub use runs::{Runs, RunsIter};
 pub(crate) use slab::Slabs;
 pub use span::{Address, Span};
 pub use view::View;
-pub(crate) use walker::{Order, Piece, Walker};
+pub(crate) use walker::{Alias, Order, Piece, Walker};
 
 use crate::Int;
 use crate::num::Num;

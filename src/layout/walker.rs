@@ -13,6 +13,9 @@ use crate::num::Num;
 /// An address run: its buffer, its start and end there, and its first element.
 pub(crate) type Piece<T> = [<T as Sealed>::Cell; 4];
 
+/// A buffer, and an address in it that two elements have.
+pub(crate) type Alias<T> = (u32, Num<T>);
+
 /// What a run must keep consecutive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -28,8 +31,8 @@ pub(crate) struct Walker<'a, T: Int> {
     order: Order,
     /// The runs met so far. A broadcast axis counts once.
     pub(crate) runs: usize,
-    /// A buffer and an address that a broadcast axis repeats.
-    pub(crate) broadcast: Option<(u32, Num<T>)>,
+    /// The first that a broadcast axis made.
+    pub(crate) broadcast: Option<Alias<T>>,
 }
 
 impl<'a, T: Int> Walker<'a, T> {
@@ -43,11 +46,12 @@ impl<'a, T: Int> Walker<'a, T> {
         }
     }
 
-    /// Counts the runs of `start..end`, which is within the layout. It also lists them in `pieces`,
+    /// Counts the runs of what the layout has of `start..end`. It also lists them in `pieces`,
     /// after those already counted, unless that is empty.
     #[inline]
     pub(crate) fn walk(&mut self, start: Num<T>, end: Num<T>, pieces: &mut [Piece<T>]) {
-        let mut tour = Tour::new(start, end);
+        let end = end.min(self.cursor.layout.element_count());
+        let mut tour = Tour::new(start.min(end), end);
         while let Some((mut start, end)) = self.cursor.advance(&mut tour) {
             while start < end {
                 let mut block = Block::new(&self.cursor.slab, start, end - start);
@@ -65,8 +69,7 @@ impl<'a, T: Int> Walker<'a, T> {
         }
     }
 
-    // This and `Block`'s methods stay out of line, so that their stack frames do not add up.
-    #[inline(never)]
+    #[inline]
     fn list(&self, block: &Block<T>, start: Num<T>, pieces: &mut [Piece<T>]) {
         let (slab, mut run) = (&self.cursor.slab, Num::zero());
         while run < block.runs {
@@ -110,6 +113,7 @@ struct Axis<T: Int> {
     step: Num<T>,
 }
 
+// These stay out of line, so that their stack frames do not add up.
 impl<T: Int> Block<T> {
     /// The largest block at the front of the slab's `start..start + len`, with a run for each line.
     #[inline(never)]

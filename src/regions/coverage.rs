@@ -121,7 +121,7 @@ impl<T: Int> Survey<T> {
     }
 
     /// Checks the surveyed lists against `0..elements`, in at least [`arena_len`] words.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn check(
         &self,
         lists: &dyn Lists<T>,
@@ -132,12 +132,7 @@ impl<T: Int> Survey<T> {
             return Ok(());
         }
         let entries = take_records::<T, 3>(&mut words, self.intervals);
-        let mut slots = entries.iter_mut();
-        visit_intervals(lists, |list, interval| {
-            if let Some(slot) = slots.next() {
-                *slot = entry(list, interval);
-            }
-        });
+        collect::<T>(lists, entries);
         self.sort_and_check(
             entries,
             take_records::<T, 3>(&mut words, self.intervals / 2),
@@ -191,6 +186,7 @@ impl<T: Int> Survey<T> {
     /// If only 0 and the greatest end are boundaries of an odd number of intervals, a chain of
     /// intervals joins the two and covers all between. If the lengths leave nothing over, it does
     /// so once.
+    #[inline(never)]
     fn passes_parity_check(&self, lists: &dyn Lists<T>, words: &mut [Word]) -> bool {
         // Every boundary of a sound mapping is a sum of lengths.
         let shift = self.len_bits.wide().trailing_zeros();
@@ -227,6 +223,16 @@ impl<T: Int> Survey<T> {
             && starts.wide().trailing_zeros() >= shift
             && parities.iter().fold(0, |odd, word| odd | word.0) == 0
     }
+}
+
+#[inline(never)]
+fn collect<T: Int>(lists: &dyn Lists<T>, entries: &mut [Entry<T>]) {
+    let mut slots = entries.iter_mut();
+    visit_intervals(lists, |list, interval| {
+        if let Some(slot) = slots.next() {
+            *slot = entry(list, interval);
+        }
+    });
 }
 
 #[inline]

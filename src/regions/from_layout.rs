@@ -30,7 +30,7 @@ macro_rules! one_tile_planner {
             ///
             /// # Errors
             /// If an interval is negative or reversed.
-            #[inline]
+            #[inline(always)]
             pub fn new(layout: &'a impl Layout<T>, intervals: &'a (impl AsRef<[Interval<T>]> + ?Sized)) -> Result<Self, Error> {
                 let tile = [intervals.as_ref()];
                 Ok(Self { job: Job::new(layout, &tile, Argument::Intervals, $order)?, tile })
@@ -56,7 +56,7 @@ macro_rules! one_tile_planner {
             /// # Errors
             /// One that names the lowest element that is repeated or out of range,
             /// [`Error::Aliased`], or if the [`Arena`] is too short.
-            #[inline]
+            #[inline(always)]
             pub fn solve<A: Arena>(&self, arena: A) -> Result<$solved<T, A>, Error> {
                 self.job.solve(&self.tile, arena).map($solved)
             }
@@ -147,7 +147,7 @@ impl<'a, T: Int, M: Mapping<T> + ?Sized> RegionsByTile<'a, T, M> {
     ///
     /// # Errors
     /// If an interval is negative or reversed, or there are too many tiles for any arena.
-    #[inline]
+    #[inline(always)]
     pub fn new(layout: &'a impl Layout<T>, mapping: &'a M) -> Result<Self, Error> {
         Ok(Self {
             job: Job::new(layout, &mapping, Argument::Mapping, Order::Elements)?,
@@ -174,7 +174,7 @@ impl<'a, T: Int, M: Mapping<T> + ?Sized> RegionsByTile<'a, T, M> {
     /// # Errors
     /// One that names the lowest element that is missing, repeated or out of range,
     /// [`Error::Aliased`], or if the [`Arena`] is too short.
-    #[inline]
+    #[inline(always)]
     pub fn solve<A: Arena>(&self, arena: A) -> Result<SolvedTiles<T, A>, Error> {
         self.job.solve(&self.mapping, arena)
     }

@@ -2,23 +2,24 @@
 
 use super::Aliases;
 use super::table::{Link, Writer};
+use crate::Int;
 use crate::arena::{read, write};
-use crate::layout::{Order, Piece};
+use crate::layout::{Alias, Order, Piece};
 use crate::num::Num;
-use crate::{Error, Int};
 
-/// Walks up the addresses, and gives each to the lowest-numbered element there.
+/// Walks up the addresses, and gives each to the lowest-numbered element there. Stops at the first
+/// alias that the policy rejects, and returns it.
 ///
 /// The pieces that cover the current address form a heap in the slots already walked past. Without
 /// aliases it never holds more than one.
-#[inline(never)]
+#[inline]
 pub(super) fn sweep<T: Int>(
     pieces: &mut [Piece<T>],
     aliases: Aliases,
     order: Order,
     writer: &mut Writer<'_, T>,
     tile: usize,
-) -> Result<(), Error> {
+) -> Option<Alias<T>> {
     let load = Num::<T>::load;
     let (mut next, mut live) = (0usize, 0usize);
     let (mut buffer, mut address) = (Num::zero(), Num::zero());
@@ -39,16 +40,13 @@ pub(super) fn sweep<T: Int>(
                 (buffer, address, next_element) = (load(own_buffer), load(start), None);
             }
             if live > 0 && aliases == Aliases::Reject {
-                return Err(Error::Aliased {
-                    buffer: buffer.index(),
-                    offset: address.wide(),
-                });
+                return Some((buffer.wide() as u32, address));
             }
             sift_up::<T>(pieces, live, piece);
             (next, live) = (next.wrapping_add(1), live.wrapping_add(1));
         }
         if live == 0 {
-            return Ok(());
+            return None;
         }
 
         let [_, start, end, first_element] = read(pieces, 0);
