@@ -3,7 +3,7 @@
 use tileplan::checkpoint::{Chain, WithinBudget};
 use tileplan::layout::View;
 use tileplan::prelude::*;
-use tileplan::regions::{Spans, Work};
+use tileplan::regions::{Spans, Work, max_lines};
 use tileplan::split::Balanced;
 use tileplan::{Error, Interval, Word, const_table};
 
@@ -14,8 +14,8 @@ fn main() -> Result<(), Error> {
     assert_eq!(CHANNELS[7], 88..100);
 
     let heads = View::<u32, 3>::new(&[4, 2, 8])?.permute(&[1, 0, 2])?;
-    let mut arena = [Word::ZERO; Spans::<u32>::arena_bound(4)];
-    let spans = Spans::new(&heads, &Interval::new(32, 64))?.solve(&mut arena)?;
+    let mut arena = [Word::ZERO; Spans::<u32>::arena_bound(max_lines(32, 8))];
+    let spans = Spans::new(&heads, 32..64)?.solve(&mut arena)?;
     let shares = Work::new(spans.list(), 2)?.iter();
     let offsets = shares.flatten().map(|span| span.offset);
     assert!(offsets.eq([8, 24, 40, 56]));

@@ -193,7 +193,7 @@ impl Cell for [Word; 2] {
 /// The words in `count` records of `fields` numbers each. It saturates, for [`checked_len`] to refuse.
 #[inline]
 pub(crate) const fn words_for<T: Int>(count: usize, fields: usize) -> usize {
-    count.saturating_mul(fields.wrapping_mul(T::Cell::WORDS))
+    count.saturating_mul(fields.wrapping_mul(T::PlanCell::WORDS))
 }
 
 /// Splits `len` entries off the front of `slice`, or all that there are.
@@ -212,9 +212,9 @@ pub(crate) fn take<'a, X>(slice: &mut &'a mut [X], len: usize) -> &'a mut [X] {
 pub(crate) fn take_records<'a, T: Int, const FIELDS: usize>(
     words: &mut &'a mut [Word],
     count: usize,
-) -> &'a mut [[T::Cell; FIELDS]] {
-    let len = count.wrapping_mul(FIELDS.wrapping_mul(T::Cell::WORDS));
-    T::Cell::view_mut(take(words, len)).as_chunks_mut().0
+) -> &'a mut [[T::PlanCell; FIELDS]] {
+    let len = count.wrapping_mul(FIELDS.wrapping_mul(T::PlanCell::WORDS));
+    T::PlanCell::view_mut(take(words, len)).as_chunks_mut().0
 }
 
 /// The entry at `position`, which the caller knows to exist.

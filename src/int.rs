@@ -11,7 +11,7 @@ use crate::{Argument, Error, Quantity};
 /// An integer type that planners work in: `u8` to `u64`, `i8` to `i64`, `usize` or `isize`.
 ///
 /// Whenever the arguments and the answer fit a type, the answer is the same as in any other.
-/// The trait is sealed, and is the only bound that generic code needs.
+/// The trait is sealed, and is the only bound that generic code needs to call a planner.
 ///
 /// # Example
 /// ```
@@ -25,18 +25,19 @@ use crate::{Argument, Error, Quantity};
 /// ```
 pub trait Int: PrimInt + Debug + Display + Default + Hash + Send + Sync + 'static + Sealed {}
 
+// These names are in scope wherever a user writes `T: Int`, so they avoid common words.
 pub trait Sealed: Sized {
     #[doc(hidden)]
-    const WIDTH: u32;
+    const PLAN_BITS: u32;
     /// The type's greatest value.
     #[doc(hidden)]
-    const LIMIT: u64;
+    const PLAN_MAX: u64;
     /// `u32` or `u64`, whichever is the smallest to hold the type.
     #[doc(hidden)]
-    type Lane: Int;
+    type PlanLane: Int;
     /// A lane as it is stored in an arena.
     #[doc(hidden)]
-    type Cell: Cell;
+    type PlanCell: Cell;
 
     /// Extends the sign.
     #[doc(hidden)]
@@ -51,10 +52,10 @@ macro_rules! ints {
         impl Int for $int {}
 
         impl Sealed for $int {
-            const WIDTH: u32 = <$int>::BITS;
-            const LIMIT: u64 = <$int>::MAX as u64;
-            type Lane = $lane;
-            type Cell = $cell;
+            const PLAN_BITS: u32 = <$int>::BITS;
+            const PLAN_MAX: u64 = <$int>::MAX as u64;
+            type PlanLane = $lane;
+            type PlanCell = $cell;
 
             #[inline(always)]
             fn into_wide(self) -> u64 {
@@ -94,7 +95,7 @@ pub(crate) fn positive<T: Int>(value: T, argument: Argument) -> Result<u64, Erro
 
 #[inline]
 pub(crate) fn fit<T: Int>(value: u64, quantity: Quantity) -> Result<T, Error> {
-    if value > T::LIMIT {
+    if value > T::PLAN_MAX {
         return Err(Error::Overflow(quantity));
     }
     Ok(T::from_wide(value))

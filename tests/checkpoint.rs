@@ -150,6 +150,18 @@ fn a_tight_bound_does_not_claim_what_it_missed() {
 }
 
 #[test]
+fn the_arena_follows_what_the_search_can_use() {
+    let arena_len =
+        |bytes: &[u8], budget| WithinBudget::new(Chain::new(bytes).unwrap(), budget).arena_len();
+    assert_eq!(arena_len(&[1; 1000], 1000), 1000);
+    assert_eq!(arena_len(&[3, 1, 3], 4), WithinBudget::arena_bound(3, 4));
+    assert_eq!(
+        within_budget(&[3, 1, 3], &[5, 6, 7], 4, usize::MAX),
+        Ok((4, 5, true))
+    );
+}
+
+#[test]
 fn weighted_corrects_the_original() {
     let plan = |weights: &[u64]| ranges(Weighted::new(weights).unwrap());
     assert_eq!(plan(&[8, 1, 1]), [0..1, 1..3]);
@@ -197,7 +209,9 @@ fn bad_arguments_are_named() {
     let long_plan = long_chain
         .solve([Word::ZERO; LeastPeak::arena_bound(128)])
         .unwrap();
-    let unbounded = WithinBudget::new(chain, 9).trade_offs(usize::MAX).unwrap();
+    let unbounded = WithinBudget::new(Chain::new(&[1; 64]).unwrap(), 20)
+        .trade_offs(usize::MAX)
+        .unwrap();
     for (found, expected) in [
         (Decreasing::new(-1).err(), Negative(Argument::Steps)),
         (

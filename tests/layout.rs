@@ -161,7 +161,7 @@ fn views_compare_by_what_they_describe() {
     let flat = View::<u32, 3>::new(&[6]).unwrap();
     let round_trip = flat.reshape(&[1, 2, 3]).unwrap().reshape(&[6]).unwrap();
     assert_eq!(HashSet::from([flat, round_trip]).len(), 1);
-    assert_ne!(flat, flat.in_buffer(1).unwrap());
+    assert_ne!(flat, flat.in_buffer(1));
     assert_eq!(
         format!("{flat:?}"),
         "View { shape: [6], strides: [1], offset: 0, buffer: 0 }"
@@ -216,7 +216,6 @@ fn bad_arguments_are_named() {
             Overflow(Quantity::Address),
         ),
         (view.within(-1).err(), Negative(Argument::BufferLen)),
-        (view.in_buffer(1 << 32).err(), Overflow(Quantity::BufferId)),
         (view.slice(2, 0..1).err(), NoSuchAxis { axis: 2, rank: 2 }),
         (view.slice(0, 0..5).err(), Error::PastEnd { len: 4 }),
         (

@@ -68,17 +68,17 @@ fn run_every_planner() -> Result<(), Error> {
 
     let views = [
         View::<u32, 3>::new(&[4, 3])?.permute(&[1, 0])?,
-        View::new(&[2])?.in_buffer(1)?.broadcast(&[3, 2])?,
+        View::new(&[2])?.in_buffer(1).broadcast(&[3, 2])?,
     ];
     let (joined, all) = (Concat::new(&views, 1)?, Interval::new(0, 18));
     let mapping = linear_mapping(&joined, 3)?;
     write(Runs::new(&joined, all)?)?;
     write(
-        Spans::new(&joined, &all)?
+        Spans::new(&joined, all)?
             .aliases(Aliases::KeepLowest)
             .solve(&mut *arena)?,
     )?;
-    let regions = Regions::new(&joined, &all)?
+    let regions = Regions::new(&joined, all)?
         .aliases(Aliases::KeepLowest)
         .solve(&mut *arena)?;
     Work::new(regions.list(), 2)?

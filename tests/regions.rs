@@ -8,7 +8,8 @@ use model::views::{Joint, Recipe, joint, pieces, recipe};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use support::*;
-use tileplan::layout::{Concat, Span, View};
+use tileplan::layout::{Concat, Runs, Span, View};
+use tileplan::matrix::Grid;
 use tileplan::prelude::*;
 use tileplan::regions::*;
 use tileplan::split::{Balanced, Deal, Spread, Tiles, Topology, Workers};
@@ -68,7 +69,13 @@ fn described<T: Int>(regions: RegionList<T>) -> Vec<(Address, Ranges)> {
         [spans.iter().map(|span| wide(span.len)).sum(); 2]
     );
     let describe = |region: Region<T>| {
-        let intervals = ranges(entries(&region));
+        let stored = entries(&region);
+        let width = narrow(4).unwrap();
+        assert_eq!(
+            Grid::new(region, width).map(|grid| (grid.height(), entries(&grid))),
+            Grid::new(&stored, width).map(|grid| (grid.height(), entries(&grid)))
+        );
+        let intervals = ranges(stored);
         assert_eq!(wide(region.elements()), sizes(&intervals).iter().sum());
         (start(region.span().unwrap()), intervals)
     };
@@ -147,12 +154,15 @@ fn check_layout<T: Int>(
             .iter()
             .map(|list| model::tensor::regions(addresses, list, keeps_lowest))
             .collect();
+        let lines =
+            |interval: &Interval<T>| Runs::new(layout, interval).unwrap().table_len() as u64;
         let runs = |elements: u64| elements as usize * (1 + usize::from(keeps_lowest));
 
-        for ((intervals, list), expected) in mapping.iter().zip(&lists).zip(&expected) {
+        for (intervals, expected) in mapping.iter().zip(&expected) {
             let planner = Regions::new(layout, intervals).unwrap().aliases(aliases);
             assert!(
-                planner.arena_len() <= Regions::<T>::arena_bound(runs(sizes(list).iter().sum()))
+                planner.arena_len()
+                    <= Regions::<T>::arena_bound(runs(intervals.iter().map(lines).sum()))
             );
             let found = in_exact_arena(planner.arena_len(), |arena| {
                 let regions = planner.solve(arena)?;
@@ -407,7 +417,7 @@ fn a_broadcast_axis_costs_nothing() {
         .broadcast(&[LONG, 3, LONG])
         .unwrap();
     let mine = Interval::new(LONG + 5, view.elements() - 7);
-    let planner = Regions::new(&view, &mine)
+    let planner = Regions::new(&view, mine)
         .unwrap()
         .aliases(Aliases::KeepLowest);
     let regions = planner.solve([Word::ZERO; 999]).unwrap();
@@ -420,12 +430,12 @@ fn a_broadcast_axis_costs_nothing() {
         .unwrap()
         .broadcast(&[LONG * LONG, 1])
         .unwrap();
-    let columns = [column, column.in_buffer(1).unwrap()];
+    let columns = [column, column.in_buffer(1)];
     let (joined, all) = (
         Concat::new(&columns, 1).unwrap(),
         Interval::new(0, 2 * LONG * LONG),
     );
-    let regions = Regions::new(&joined, &all)
+    let regions = Regions::new(&joined, all)
         .unwrap()
         .aliases(Aliases::KeepLowest)
         .solve([Word::ZERO; 99])
@@ -437,10 +447,9 @@ fn a_broadcast_axis_costs_nothing() {
 fn aliases_are_an_error_that_names_their_address() {
     let view = View::<u8, 3>::from_raw(&[2, 2, 10], &[11, 10, 1], 0)
         .unwrap()
-        .in_buffer(3)
-        .unwrap();
+        .in_buffer(3);
     let all = Interval::new(0, 40);
-    let found = Regions::new(&view, &all).unwrap().solve([Word::ZERO; 99]);
+    let found = Regions::new(&view, all).unwrap().solve([Word::ZERO; 99]);
     assert_eq!(
         found.unwrap_err(),
         Error::Aliased {
@@ -451,11 +460,27 @@ fn aliases_are_an_error_that_names_their_address() {
 }
 
 #[test]
+fn max_lines_is_the_worst_case() {
+    for line_len in 1..6 {
+        let view = View::<usize, 2>::new(&[99, 9])
+            .unwrap()
+            .slice(1, 0..line_len)
+            .unwrap();
+        for len in 0..20 {
+            let lines =
+                (0..9).map(|start| Runs::new(&view, start..start + len).unwrap().table_len());
+            assert_eq!(lines.max(), Some(max_lines(len, line_len)));
+        }
+    }
+    assert_eq!([max_lines(7, 0), max_lines(usize::MAX, 1)], [7, usize::MAX]);
+}
+
+#[test]
 fn one_tile_needs_only_its_own_share() {
     let view = transposed(1 << 30, 1 << 30);
     let mine = Interval::new(1 << 50, (1 << 50) + 3);
     assert_eq!(
-        Regions::new(&view, &mine).unwrap().arena_len(),
+        Regions::new(&view, mine).unwrap().arena_len(),
         Regions::<u64>::arena_bound(3)
     );
 }

@@ -114,7 +114,7 @@ fn table_entries_are_laid_out_as_in_c() {
         ),
         (1, 2)
     );
-    assert_eq!(offset_of!(Span<u8>, len), size_of::<usize>() + 1);
+    assert_eq!(offset_of!(Span<u8>, len), 5);
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn messages_name_the_cause() {
         ),
         (
             Error::Overflow(Quantity::Address),
-            "the view's end address does not fit the index type",
+            "the view's end address does not fit the integer type",
         ),
         (
             Error::TaperAboveOne,

@@ -96,7 +96,7 @@ vectors!(workers(channels: u64, inner_size: u64, workers: usize, sizes: Vec<u64>
         return None;
     }
     let (split, table) = (split.unwrap(), entries(&split.unwrap()));
-    let (active, idle) = table.split_at(split.active_parts());
+    let (active, idle) = table.split_at(split.active_workers());
     let column = |field: fn(&WorkerShare<T>) -> T| active.iter().map(field).map(wide).collect::<Vec<_>>();
     assert_eq!(column(|share| share.count), sizes);
     assert_eq!(column(|share| share.channel_offset), channel_offsets);

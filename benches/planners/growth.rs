@@ -102,10 +102,10 @@ fn regions(criterion: &mut Criterion, id: &dyn Fn(&str) -> String, scale: usize)
     let half = Interval::new(0, case.view.elements() / 2);
     time_table(criterion, &id("runs"), || Runs::new(view(), half));
     time_arena(criterion, &id("regions"), |arena| {
-        Regions::new(view(), &half)?.solve(arena).map(keep)
+        Regions::new(view(), half)?.solve(arena).map(keep)
     });
     time_arena(criterion, &id("spans"), |arena| {
-        Spans::new(view(), &half)?.solve(arena).map(keep)
+        Spans::new(view(), half)?.solve(arena).map(keep)
     });
     time_arena(criterion, &id("regions_by_tile"), |arena| {
         RegionsByTile::new(view(), &case.mapping)?
@@ -118,7 +118,7 @@ fn regions(criterion: &mut Criterion, id: &dyn Fn(&str) -> String, scale: usize)
             .map(keep)
     });
 
-    let regions = Regions::new(view(), &half)
+    let regions = Regions::new(view(), half)
         .and_then(|planner| planner.solve(Vec::new()))
         .expect("the input is valid");
     time(criterion, &id("work"), || {

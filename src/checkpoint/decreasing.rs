@@ -103,7 +103,7 @@ const fn triangle<T: Int>(size: Wide<T>) -> Wide<T> {
 /// `⌊√(2 × value)⌋`, by long-hand extraction, because `2 × value` may not fit.
 const fn root_of_double<T: Int>(value: Wide<T>) -> Wide<T> {
     let (mut root, mut remainder) = (Wide::ZERO, Wide::ZERO);
-    let mut bits = T::WIDTH.wrapping_add(2);
+    let mut bits = T::PLAN_BITS.wrapping_add(2);
     // Each round brings down the next two bits of `2 × value`.
     while let Some(lower_bits) = bits.checked_sub(2) {
         bits = lower_bits;

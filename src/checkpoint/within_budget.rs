@@ -39,19 +39,33 @@ pub struct WithinBudget<'a, B, C = B> {
 
 impl WithinBudget<'_, u64> {
     /// The bound on trade-offs, unless [`trade_offs`](Self::trade_offs) sets another. It makes the
-    /// arena 80 KiB a step, so firmware will want a lower one.
+    /// arena up to 80 KiB a step, so firmware will want a lower one.
     pub const DEFAULT_TRADE_OFFS: usize = 4096;
 
     /// An arena length that is enough for up to `steps` steps and `trade_offs` trade-offs, whatever
     /// their types, in constant time. [Example](Self#example).
     #[must_use]
     pub const fn arena_bound(steps: usize, trade_offs: usize) -> usize {
+        let trade_offs = reachable(trade_offs, steps);
         // Each step has a segment end and an allowance. The rest also covers a `LeastPeak` search.
         let own = steps
             .saturating_mul(3)
             .saturating_add(frontiers::arena_len(steps, trade_offs));
         let least_peak = LeastPeak::arena_bound(steps);
         if own < least_peak { least_peak } else { own }
+    }
+}
+
+/// A chain has no more trade-offs than it has plans.
+const fn reachable(trade_offs: usize, steps: usize) -> usize {
+    if steps >= usize::BITS as usize {
+        return trade_offs;
+    }
+    let plans = 1usize.wrapping_shl(steps.saturating_sub(1) as u32);
+    if plans < trade_offs {
+        plans
+    } else {
+        trade_offs
     }
 }
 
@@ -65,7 +79,8 @@ impl<'a, B: Int, C: Int> WithinBudget<'a, B, C> {
         }
     }
 
-    /// Bounds the trade-offs remembered at each cut, in constant time. [Example](Self#example).
+    /// Bounds the trade-offs remembered at each cut, in constant time. The arena takes 20 bytes for
+    /// each, at each step. [Example](Self#example).
     ///
     /// # Errors
     /// If `trade_offs` is 0.
@@ -77,6 +92,9 @@ impl<'a, B: Int, C: Int> WithinBudget<'a, B, C> {
     /// The words that [`solve`](Self::solve) needs, in constant time. [Example](Self#example).
     #[must_use]
     pub fn arena_len(&self) -> usize {
+        if self.keeps_everything() {
+            return self.chain.steps().max(1);
+        }
         WithinBudget::arena_bound(self.chain.steps(), self.trade_offs)
     }
 
@@ -105,7 +123,7 @@ impl<'a, B: Int, C: Int> WithinBudget<'a, B, C> {
         let steps = self.chain.steps();
         let ends = take(&mut words, steps);
         write(ends, steps.wrapping_sub(1), Word::at(steps));
-        if self.budget >= self.chain.total_bytes {
+        if self.keeps_everything() {
             return Some((steps.saturating_sub(1), true));
         }
         let allowances = take_records::<u64, 1>(&mut words, steps).as_flattened_mut();
@@ -113,9 +131,13 @@ impl<'a, B: Int, C: Int> WithinBudget<'a, B, C> {
         if Sum::load(read(allowances, 0)).is_zero() {
             return None;
         }
-        let mut frontiers = Frontiers::new(words, steps, self.trade_offs);
+        let mut frontiers = Frontiers::new(words, steps, reachable(self.trade_offs, steps));
         self.extend_to_every_cut(&mut frontiers, allowances);
         self.trace_best(&frontiers, ends)
+    }
+
+    fn keeps_everything(&self) -> bool {
+        self.budget >= self.chain.total_bytes
     }
 
     /// Limits are exclusive, so that 0 can mean that nothing fits. The budget is below the total.

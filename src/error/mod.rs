@@ -135,7 +135,7 @@ pub enum Error {
     /// Two elements of one tile have the same address. See [`Aliases`](crate::regions::Aliases).
     Aliased {
         /// The id of their buffer.
-        buffer: usize,
+        buffer: u32,
         /// Their offset in it.
         offset: u64,
     },

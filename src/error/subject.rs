@@ -108,13 +108,12 @@ macro_rules! quantities {
 }
 
 quantities! {
-    Address "the view's end address" "the index type",
+    Address "the view's end address" "the integer type",
     ArenaLen "the number of arena words" "`u32` and `usize`",
-    AxisLen "the length of an axis" "the index type",
-    BufferId "the buffer id" "`u32`",
-    DataLen "`channels` x `inner_size`" "the index type",
-    Elements "the number of elements" "the index type",
-    IntervalEnd "the end of an interval" "the index type",
+    AxisLen "the length of an axis" "the integer type",
+    DataLen "`channels` x `inner_size`" "the integer type",
+    Elements "the number of elements" "the integer type",
+    IntervalEnd "the end of an interval or span" "the integer type",
     Slots "`splits` + `others`" "`usize`",
     Stride "a stride" "`i64`",
     TableLen "the number of entries in the plan" "`usize`",

@@ -11,14 +11,15 @@ use crate::{Argument, Error, Int, Quantity};
 ///
 /// It is a [`Layout`] but not a view, so slice or permute the views before joining them. Finding
 /// the view that holds an element takes up to one step per view, which planners add to their cost
-/// for each interval. Views that continue each other in memory count as one.
+/// for each interval. If all the views continue each other in memory, they count as one. Otherwise
+/// costs follow each view's own [lines](crate::regions#sizing-an-arena).
 ///
 /// # Example
 /// ```
 /// use tileplan::layout::{Address, Concat, View};
 /// use tileplan::prelude::*;
 ///
-/// let views = [View::<u32, 2>::new(&[2, 3])?, View::new(&[2, 1])?.in_buffer(1)?];
+/// let views = [View::<u32, 2>::new(&[2, 3])?, View::new(&[2, 1])?.in_buffer(1)];
 /// let joined = Concat::new(&views, 1)?;
 /// assert_eq!(joined.shape(), [2, 4]);
 /// assert_eq!(joined.address(7), Some(Address { buffer: 1, offset: 1 }));

@@ -110,7 +110,7 @@ impl<'a, T: Int> Cursor<'a, T> {
         self.seek(self.row_and_column(start).1);
         let (address, len) = self.slab.locate(self.own_element(start));
         Span {
-            buffer: self.slab.buffer as usize,
+            buffer: self.slab.buffer,
             offset: address.value(),
             len: len.min(end - start).value(),
         }

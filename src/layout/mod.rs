@@ -35,7 +35,7 @@ use crate::num::Num;
 /// assert_eq!(transposed.address(1), Some(Address { buffer: 0, offset: 3 }));
 /// # Ok::<(), tileplan::Error>(())
 /// ```
-pub trait Layout<T: Int>: Slabs<T> {
+pub trait Layout<T: Int>: Slabs<T> + Sized {
     /// The number of elements, in constant time. [Example](Layout#example).
     #[inline]
     #[must_use]
@@ -46,10 +46,7 @@ pub trait Layout<T: Int>: Slabs<T> {
     /// The address of `element`, or `None` if there is no such element, in O(rank + views).
     /// [Example](Layout#example).
     #[must_use]
-    fn address(&self, element: T) -> Option<Address<T>>
-    where
-        Self: Sized,
-    {
+    fn address(&self, element: T) -> Option<Address<T>> {
         (T::zero() <= element && element < self.elements()).then(|| {
             let start = Num::of(element);
             let run = cursor::Cursor::new(self).line(start, start + Num::one());

@@ -9,7 +9,9 @@ use crate::{Error, Int, Interval};
 
 /// An interval's longest runs of consecutive addresses, in element order: what a gather copies.
 ///
-/// It sorts nothing and needs no working memory. Each run takes O(rank).
+/// It sorts nothing and needs no working memory. Its [`table_len`](crate::Plan::table_len) is the
+/// number of [lines](crate::regions#sizing-an-arena) that the interval touches. A run is one line, or
+/// several that happen to meet in memory.
 ///
 /// # Example
 /// ```
@@ -53,7 +55,7 @@ impl<'a, T: Int> Runs<'a, T> {
         })
     }
 
-    /// The runs in order, in O(rank) each. [Example](Self#example).
+    /// The runs in order, in O(rank) for each line. [Example](Self#example).
     pub fn iter(&self) -> RunsIter<'a, T> {
         RunsIter {
             cursor: Cursor::new(self.layout),

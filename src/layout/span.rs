@@ -6,12 +6,12 @@ use crate::{Argument, Error, Int, Interval, Quantity};
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Address<T> {
     /// The id of its buffer, as given to [`View::in_buffer`](super::View::in_buffer).
-    pub buffer: usize,
+    pub buffer: u32,
     /// Its offset in that buffer, in elements.
     pub offset: T,
 }
 
-/// Contiguous memory, as a DMA call takes it. It is laid out as a C struct.
+/// Contiguous memory, as a DMA call takes it. It is laid out as a C struct of three integers.
 ///
 /// # Example
 /// ```
@@ -19,8 +19,8 @@ pub struct Address<T> {
 ///
 /// let span = Span { buffer: 0, offset: 1u32, len: 2 };
 /// let mut buffers = [[1.0f32, 2.0, 3.0, 4.0]];
-/// assert_eq!(span.slice(&buffers[span.buffer])?, [2.0, 3.0]);
-/// span.slice_mut(&mut buffers[span.buffer])?.fill(0.0);
+/// assert_eq!(span.slice(&buffers[span.buffer_index()])?, [2.0, 3.0]);
+/// span.slice_mut(&mut buffers[span.buffer_index()])?.fill(0.0);
 ///
 /// let bytes = span.scale(4)?;
 /// assert_eq!((bytes.offset, bytes.len), (4, 8));
@@ -31,7 +31,7 @@ pub struct Address<T> {
 #[repr(C)]
 pub struct Span<T> {
     /// The id of the buffer.
-    pub buffer: usize,
+    pub buffer: u32,
     /// The offset of its first element in that buffer.
     pub offset: T,
     /// The number of elements.
@@ -40,6 +40,12 @@ pub struct Span<T> {
 
 /// Every method takes constant time, and is in the [example](Self#example).
 impl<T: Int> Span<T> {
+    /// The id of its buffer, to index a list of buffers with. It is `usize::MAX` if it does not fit.
+    #[must_use]
+    pub fn buffer_index(self) -> usize {
+        self.buffer.try_into().unwrap_or(usize::MAX)
+    }
+
     /// The offset and length multiplied by `factor`: from elements to bytes.
     ///
     /// # Errors

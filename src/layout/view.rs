@@ -28,7 +28,7 @@ use crate::{Argument, Error, Int, Quantity};
 /// let odd_heads_backwards = heads.slice(0, 1..12)?.step(0, 2)?.reverse(0)?;
 /// assert_eq!((odd_heads_backwards.strides()[0], odd_heads_backwards.offset()), (-128, 704));
 ///
-/// let bias = View::<u32, 4>::new(&[768])?.in_buffer(1)?.broadcast(&[1024, 768])?;
+/// let bias = View::<u32, 4>::new(&[768])?.in_buffer(1).broadcast(&[1024, 768])?;
 /// assert_eq!((bias.rank(), bias.strides(), bias.buffer()), (2, &[0, 1][..], 1));
 ///
 /// // From a DLPack tensor, whose shape is `i64`.
@@ -105,14 +105,8 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
     }
 
     /// The same view of the buffer with this id, in constant time. [Example](Self#example).
-    ///
-    /// # Errors
-    /// If the id does not fit `u32`.
-    pub fn in_buffer(self, buffer: usize) -> Result<Self, Error> {
-        Ok(Self {
-            buffer: fit(buffer as u64, Quantity::BufferId)?,
-            ..self
-        })
+    pub fn in_buffer(self, buffer: u32) -> Self {
+        Self { buffer, ..self }
     }
 
     /// The number of axes, in constant time. [Example](Self#example).
@@ -143,8 +137,8 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
 
     /// The id of the buffer, in constant time. [Example](Self#example).
     #[must_use]
-    pub fn buffer(&self) -> usize {
-        self.buffer as usize
+    pub fn buffer(&self) -> u32 {
+        self.buffer
     }
 
     fn scalar() -> Self {
@@ -190,7 +184,7 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
                 highest = highest.saturating_add(reach.unwrap_or(u64::MAX));
             }
         }
-        if highest >= T::LIMIT {
+        if highest >= T::PLAN_MAX {
             return Err(Error::Overflow(Quantity::Address));
         }
         Ok(highest.wrapping_add(1))
@@ -206,7 +200,7 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
         )
     }
 
-    fn key(&self) -> (&[T], &[i64], T, usize) {
+    fn key(&self) -> (&[T], &[i64], T, u32) {
         (self.shape(), self.strides(), self.offset(), self.buffer())
     }
 }

@@ -11,7 +11,7 @@ use crate::int::Sealed;
 use crate::num::Num;
 
 /// An address run: its buffer, its start and end there, and its first element.
-pub(crate) type Piece<T> = [<T as Sealed>::Cell; 4];
+pub(crate) type Piece<T> = [<T as Sealed>::PlanCell; 4];
 
 /// A buffer, and an address in it that two elements have.
 pub(crate) type Alias<T> = (u32, Num<T>);

@@ -109,7 +109,7 @@ impl<T: Int, R: Intervals<T>> Grid<T, R> {
             let row = Row::locate(head, width)?;
             let end = position.checked_add(height).filter(|&end| end <= count)?;
             // If the column's last row could not hold it, a wrapped interval would pass for it.
-            let fits = Num::of(row.columns.end) <= Num::new(T::LIMIT) - greatest_row_start;
+            let fits = Num::of(row.columns.end) <= Num::new(T::PLAN_MAX) - greatest_row_start;
             let pairs = region.window(0..height).zip(region.window(position..end));
             if row.index != first.index
                 || row.columns == previous

@@ -7,12 +7,12 @@ use crate::int::{Int, Sealed};
 
 /// A non-negative `T` for run-time work, held in 32 or 64 bits. Its operators wrap.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Num<T: Int>(T::Lane);
+pub struct Num<T: Int>(T::PlanLane);
 
 impl<T: Int> Num<T> {
     #[inline(always)]
     pub(crate) fn new(value: u64) -> Self {
-        Self(T::Lane::from_wide(value))
+        Self(T::PlanLane::from_wide(value))
     }
 
     #[inline(always)]
@@ -31,13 +31,13 @@ impl<T: Int> Num<T> {
     }
 
     #[inline(always)]
-    pub(crate) fn load(cell: T::Cell) -> Self {
+    pub(crate) fn load(cell: T::PlanCell) -> Self {
         Self::new(cell.decode())
     }
 
     #[inline(always)]
-    pub(crate) fn cell(self) -> T::Cell {
-        T::Cell::encode(self.wide())
+    pub(crate) fn cell(self) -> T::PlanCell {
+        T::PlanCell::encode(self.wide())
     }
 
     #[inline(always)]
@@ -68,7 +68,7 @@ impl<T: Int> Num<T> {
 
     #[inline(always)]
     pub(crate) fn div_rem(self, divisor: Self) -> (Self, Self) {
-        let (quotient, remainder) = if T::WIDTH <= 32 {
+        let (quotient, remainder) = if T::PLAN_BITS <= 32 {
             div_rem_narrow(self.wide(), divisor.wide())
         } else {
             div_rem(self.wide(), divisor.wide())
@@ -83,7 +83,7 @@ impl<T: Int> Num<T> {
 
     #[inline(always)]
     pub(crate) fn shifted_down(self, bits: u32) -> Self {
-        if T::WIDTH <= 32 {
+        if T::PLAN_BITS <= 32 {
             Self::of((self.wide() as u32).wrapping_shr(bits))
         } else {
             Self::new(self.wide().wrapping_shr(bits))
@@ -99,7 +99,7 @@ impl<T: Int> Num<T> {
     #[inline]
     pub(crate) fn checked_mul(self, other: Self) -> Option<Self> {
         let product = self.wide().checked_mul(other.wide())?;
-        (product <= T::LIMIT).then(|| Self::new(product))
+        (product <= T::PLAN_MAX).then(|| Self::new(product))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::Mapping;
 use super::mapping::{Lists, visit_intervals};
+use super::parity::proves_exact_cover;
 use super::sort::sort;
 use crate::arena::{checked_len, reserve, take_records, words_for};
 use crate::int::non_negative;
@@ -66,7 +67,7 @@ impl<'a, T: Int, M: Mapping<T> + ?Sized> MappingCheck<'a, T, M> {
 super::copy_whatever_is_borrowed!(MappingCheck<M>);
 
 /// The start and end of an interval, and the number of its list.
-pub(super) type Entry<T> = [<T as crate::int::Sealed>::Cell; 3];
+pub(super) type Entry<T> = [<T as crate::int::Sealed>::PlanCell; 3];
 
 pub(super) const fn arena_len<T: Int>(intervals: usize) -> usize {
     words_for::<T>(intervals.saturating_add(intervals / 2), 3)
@@ -81,7 +82,7 @@ pub(super) struct Survey<T: Int> {
     pub(super) intervals: usize,
     pub(super) greatest_end: Num<T>,
     /// Every length, or-ed together.
-    len_bits: Num<T>,
+    pub(super) len_bits: Num<T>,
 }
 
 impl<T: Int> Survey<T> {
@@ -128,7 +129,7 @@ impl<T: Int> Survey<T> {
         elements: Num<T>,
         mut words: &mut [Word],
     ) -> Result<(), Error> {
-        if self.greatest_end == elements && self.passes_parity_check(lists, words) {
+        if self.greatest_end == elements && proves_exact_cover(self, lists, words) {
             return Ok(());
         }
         let entries = take_records::<T, 3>(&mut words, self.intervals);
@@ -179,49 +180,6 @@ impl<T: Int> Survey<T> {
                 element: element.wide(),
             })
         })
-    }
-
-    /// A proof without sorting, where a bit for each possible boundary fits in `words`.
-    ///
-    /// If only 0 and the greatest end are boundaries of an odd number of intervals, a chain of
-    /// intervals joins the two and covers all between. If the lengths leave nothing over, it does
-    /// so once.
-    #[inline(never)]
-    fn passes_parity_check(&self, lists: &dyn Lists<T>, words: &mut [Word]) -> bool {
-        // Every boundary of a sound mapping is a sum of lengths.
-        let shift = self.len_bits.wide().trailing_zeros();
-        let last_word = self.greatest_end.shifted_down(shift).shifted_down(5);
-        let Some(parities) = usize::try_from(last_word.wide())
-            .ok()
-            .and_then(|last| words.get_mut(..=last))
-        else {
-            return false;
-        };
-        parities.fill(Word::ZERO);
-        let mut toggle = |boundary: Num<T>| {
-            let bit = boundary.shifted_down(shift);
-            if let Some(Word(word)) = parities.get_mut(bit.shifted_down(5).index()) {
-                *word ^= 1u32.wrapping_shl(bit.wide() as u32);
-            }
-        };
-        toggle(Num::zero());
-        toggle(self.greatest_end);
-        let (mut covered, mut starts) = (0u64, Num::zero());
-        visit_intervals(lists, |_, interval| {
-            let (start, end) = interval.ends();
-            toggle(start);
-            toggle(end);
-            starts = starts | start;
-            covered = if T::WIDTH <= 32 {
-                covered.wrapping_add((end - start).wide())
-            } else {
-                covered.saturating_add((end - start).wide())
-            };
-        });
-        covered == self.greatest_end.wide()
-            && covered < u64::MAX
-            && starts.wide().trailing_zeros() >= shift
-            && parities.iter().fold(0, |odd, word| odd | word.0) == 0
     }
 }
 

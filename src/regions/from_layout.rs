@@ -1,7 +1,8 @@
 //! The planners that read a layout. Each is a thin face on one [`Job`].
 
+use super::mapping::OneTile;
 use super::pieces::{Job, arena_len};
-use super::{Aliases, Mapping, SolvedRegions, SolvedSpans, SolvedTiles};
+use super::{Aliases, Mapping, SolvedRegions, SolvedSpans, SolvedTiles, TileElements};
 use crate::layout::{Layout, Order};
 use crate::{Arena, Argument, Error, Int, Interval};
 
@@ -13,16 +14,16 @@ macro_rules! one_tile_planner {
         #[must_use]
         pub struct $name<'a, T: Int> {
             job: Job<'a, T>,
-            tile: [&'a [Interval<T>]; 1],
+            tile: OneTile<'a, T>,
         }
 
         impl<'a, T: Int> $name<'a, T> {
-            /// An arena length that is enough for up to this many [runs](super#sizing-an-arena), in
+            /// An arena length that is enough for up to this many [lines](super#sizing-an-arena), in
             /// constant time. With [`Aliases::KeepLowest`], count each twice.
             /// [Example](Self#example).
             #[must_use]
-            pub const fn arena_bound(runs: usize) -> usize {
-                arena_len::<T>(1, runs, runs)
+            pub const fn arena_bound(lines: usize) -> usize {
+                arena_len::<T>(1, lines, lines)
             }
 
             /// Prepares to plan one interval of elements or a list of them, in
@@ -31,8 +32,8 @@ macro_rules! one_tile_planner {
             /// # Errors
             /// If an interval is negative or reversed.
             #[inline(always)]
-            pub fn new(layout: &'a impl Layout<T>, intervals: &'a (impl AsRef<[Interval<T>]> + ?Sized)) -> Result<Self, Error> {
-                let tile = [intervals.as_ref()];
+            pub fn new(layout: &'a impl Layout<T>, intervals: impl TileElements<'a, T>) -> Result<Self, Error> {
+                let tile = intervals.into_one_tile();
                 Ok(Self { job: Job::new(layout, &tile, Argument::Intervals, $order)?, tile })
             }
 
@@ -50,7 +51,7 @@ macro_rules! one_tile_planner {
                 self.job.arena_len()
             }
 
-            /// Sorts the tile's `n` runs by address and joins them, in O(n log n).
+            /// Sorts the tile's `n` lines by address and joins them, in O(n log n).
             /// [Example](Self#example).
             ///
             /// # Errors
@@ -87,16 +88,15 @@ one_tile_planner!(
     /// Finds only the memory that one tile's [`Regions`] would cover.
     ///
     /// It reads each interval in memory order, whatever the order of the axes, so it often needs
-    /// far fewer runs than `Regions` does, and never more.
+    /// far less time and memory than `Regions` does, and never more.
     ///
     /// # Example
     /// ```
     /// use tileplan::layout::{Span, View};
-    /// use tileplan::{Interval, Word, prelude::*, regions::Spans};
+    /// use tileplan::{Word, prelude::*, regions::Spans};
     ///
     /// let transposed = View::<u32, 2>::new(&[512, 512])?.permute(&[1, 0])?;
-    /// let all = Interval::new(0, 512 * 512);
-    /// let planner = Spans::new(&transposed, &all)?;
+    /// let planner = Spans::new(&transposed, 0..512 * 512)?;
     /// assert_eq!(planner.arena_len(), Spans::<u32>::arena_bound(1));
     ///
     /// let spans = planner.solve([Word::ZERO; Spans::<u32>::arena_bound(1)])?;
@@ -133,11 +133,11 @@ pub struct RegionsByTile<'a, T: Int, M: ?Sized = [Interval<T>]> {
 
 impl<T: Int> RegionsByTile<'_, T> {
     /// An arena length that is enough for up to `tiles` tiles and this many
-    /// [runs](super#sizing-an-arena) in all, in constant time. With [`Aliases::KeepLowest`], count
-    /// each run twice. [Example](Self#example).
+    /// [lines](super#sizing-an-arena) in all, in constant time. With [`Aliases::KeepLowest`], count
+    /// each line twice. [Example](Self#example).
     #[must_use]
-    pub const fn arena_bound(tiles: usize, runs: usize) -> usize {
-        arena_len::<T>(tiles, runs, runs)
+    pub const fn arena_bound(tiles: usize, lines: usize) -> usize {
+        arena_len::<T>(tiles, lines, lines)
     }
 }
 
@@ -168,7 +168,7 @@ impl<'a, T: Int, M: Mapping<T> + ?Sized> RegionsByTile<'a, T, M> {
         self.job.arena_len()
     }
 
-    /// Sorts each tile's runs by address and joins them, in O(tiles + n log n) for `n` runs.
+    /// Sorts each tile's lines by address and joins them, in O(tiles + n log n) for `n` lines.
     /// [Example](Self#example).
     ///
     /// # Errors

@@ -26,12 +26,12 @@ fn position_of<T: Int>(records: &[Record<T>], number: usize) -> Num<T> {
 /// # Example
 /// ```
 /// use tileplan::layout::{Span, View};
-/// use tileplan::{Interval, Word, matrix::Grid, regions::Regions};
+/// use tileplan::{Word, matrix::Grid, regions::Regions};
 ///
 /// // Two rows of a transposed 2 x 3 matrix.
 /// let view = View::<u32, 2>::new(&[2, 3])?.permute(&[1, 0])?;
 /// let mut arena = [Word::ZERO; Regions::<u32>::arena_bound(4)];
-/// let solved = Regions::new(&view, &Interval::new(0, 4))?.solve(&mut arena)?;
+/// let solved = Regions::new(&view, 0..4)?.solve(&mut arena)?;
 ///
 /// let regions = solved.list();
 /// assert_eq!((regions.len(), regions.elements()), (2, 4));
@@ -203,7 +203,7 @@ impl<T: Int> Region<'_, T> {
     #[must_use]
     pub fn span(&self) -> Option<Span<T>> {
         self.origin.map(|(buffer, offset)| Span {
-            buffer: buffer.index(),
+            buffer: buffer.wide() as u32,
             offset: offset.value(),
             len: self.elements(),
         })

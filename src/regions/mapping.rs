@@ -2,6 +2,7 @@
 
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
+use core::ops::Range;
 use core::slice;
 
 use heapless::vec::{VecInner, VecStorage};
@@ -17,7 +18,7 @@ use crate::{Argument, Error, Int, Interval};
 /// exactly once, which planners check. These are mappings:
 ///
 /// - a slice, array or vector whose entries are slices, arrays or vectors of intervals;
-/// - a table with one interval per tile, such as any split writes;
+/// - a table with one interval per tile, such as `Proportional` or `Bottleneck` writes;
 /// - a [`Split`] itself, such as the [`linear_mapping`].
 ///
 /// # Example
@@ -58,6 +59,55 @@ pub(super) fn visit_intervals<T: Int>(
             if interval.start != interval.end {
                 visit(position, interval);
             }
+        }
+    }
+}
+
+/// The elements of one tile: an interval, a range, or a reference to a slice, array or vector of
+/// intervals. The trait is sealed. [Example](super::Regions#example).
+pub trait TileElements<'a, T: Int>: IntoTile<'a, T> {}
+
+pub trait IntoTile<'a, T: Int> {
+    #[doc(hidden)]
+    fn into_one_tile(self) -> OneTile<'a, T>;
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum OneTile<'a, T> {
+    Interval(Interval<T>),
+    List(&'a [Interval<T>]),
+}
+
+macro_rules! tile_elements {
+    ($([$($generics:tt)*] $type:ty, |$elements:ident| $tile:expr;)+) => {$(
+        impl<'a, T: Int, $($generics)*> TileElements<'a, T> for $type {}
+
+        impl<'a, T: Int, $($generics)*> IntoTile<'a, T> for $type {
+            #[inline]
+            fn into_one_tile(self) -> OneTile<'a, T> {
+                let $elements = self;
+                $tile
+            }
+        }
+    )+};
+}
+
+tile_elements! {
+    [] Interval<T>, |interval| OneTile::Interval(interval);
+    [] Range<T>, |range| OneTile::Interval(range.into());
+    [L: AsRef<[Interval<T>]> + ?Sized] &'a L, |list| OneTile::List(list.as_ref());
+}
+
+impl<T: Int> Lists<T> for OneTile<'_, T> {
+    fn list_count(&self) -> usize {
+        1
+    }
+
+    fn list_at<'a>(&'a self, _: usize, _: &'a mut Interval<T>) -> &'a [Interval<T>] {
+        match self {
+            Self::Interval(interval) => interval.as_ref(),
+            Self::List(list) => list,
         }
     }
 }

@@ -12,23 +12,28 @@
 //! | either, cut up | a tile's workers | [`Work`] |
 //!
 //! # Sizing an arena
-//! Time and memory follow *runs*, not elements. Say that the innermost `c` elements of a layout are
-//! contiguous: `c` is 64 for a permuted tensor whose last axis is 64 long and untouched, and 1 for
-//! a transposed matrix. An interval of `len` elements then has at most `len / c + 2` runs, and
-//! never more than `len`. Each planner's `arena_bound` takes the sum over the intervals.
+//! Time and memory follow *lines*, not elements. A line is the innermost axes of a view, for as long
+//! as they are contiguous: 64 elements in a permuted tensor whose last axis is 64 long and
+//! untouched, and 1 in a transposed matrix. In a concatenation each view has its own lines, which
+//! take in no axis outside the joined one.
+//!
+//! Each planner's `arena_bound` takes the number of lines that the intervals touch, summed over the
+//! intervals. [`max_lines`] gives that in `const`. For a layout that is fixed, the planner's
+//! `arena_len()` gives the exact figure, which for [`Spans`] can be far lower. It is the same on the
+//! host as on any target, unless the integer type is `usize` or `isize`.
 //!
 //! ```
 //! use tileplan::layout::View;
-//! use tileplan::regions::{Spans, Work, linear_mapping};
+//! use tileplan::regions::{Spans, Work, linear_mapping, max_lines};
 //! use tileplan::{Word, prelude::*};
 //!
 //! const TILES: usize = 8;
-//! const RUNS: usize = (16 * 4 * 64usize).div_ceil(TILES) / 64 + 2;
-//! let mut arena = [Word::ZERO; Spans::<u32>::arena_bound(RUNS)];
+//! const LINES: usize = max_lines(16 * 4 * 64 / TILES, 64);
+//! let mut arena = [Word::ZERO; Spans::<u32>::arena_bound(LINES)];
 //!
 //! let heads = View::<u32, 3>::new(&[16, 4, 64])?.permute(&[1, 0, 2])?;
 //! for elements in linear_mapping(&heads, TILES)? {
-//!     let spans = Spans::new(&heads, &elements)?.solve(&mut arena)?;
+//!     let spans = Spans::new(&heads, elements)?.solve(&mut arena)?;
 //!     for worker in Work::new(spans.list(), 6)?.grain(16)? {
 //!         assert!(worker.iter().all(|span| span.len % 16 == 0));
 //!     }
@@ -37,10 +42,12 @@
 //! ```
 
 mod coverage;
+mod cut;
 mod from_layout;
 mod from_sorted;
 mod lists;
 mod mapping;
+mod parity;
 mod pieces;
 mod solved;
 mod sort;
@@ -53,9 +60,21 @@ pub use coverage::MappingCheck;
 pub use from_layout::{Regions, RegionsByTile, Spans};
 pub use from_sorted::RegionsFromSorted;
 pub use lists::{Region, RegionList, SpanList};
-pub use mapping::{Mapping, linear_mapping};
+pub use mapping::{Mapping, TileElements, linear_mapping};
 pub use solved::{SolvedRegions, SolvedSpans, SolvedTiles};
 pub use work::{Work, Workload};
+
+/// The most [lines](self#sizing-an-arena) that an interval of up to `elements` elements touches,
+/// where no line is shorter than `line_len`, in constant time. Any layout can pass 1, and 0 counts
+/// as 1. [Example](self#sizing-an-arena).
+#[must_use]
+pub const fn max_lines(elements: usize, line_len: usize) -> usize {
+    // At worst the first element is the last of its line.
+    match elements.saturating_sub(2).checked_div(line_len) {
+        Some(whole_lines) if elements >= 2 => whole_lines.wrapping_add(2),
+        _ => elements,
+    }
+}
 
 /// What to do when two elements of one tile have the same address, as in a broadcast or a sliding
 /// window. Elements on different tiles may always share one.
@@ -64,11 +83,10 @@ pub use work::{Work, Workload};
 /// ```
 /// use tileplan::layout::View;
 /// use tileplan::regions::{Aliases, Regions};
-/// use tileplan::{Error, Interval, Word};
+/// use tileplan::{Error, Word};
 ///
 /// let bias = View::<u64, 2>::new(&[4])?.broadcast(&[1 << 40, 4])?;
-/// let all = Interval::new(0, 4 << 40);
-/// let planner = Regions::new(&bias, &all)?;
+/// let planner = Regions::new(&bias, 0..4 << 40)?;
 /// let mut arena = [Word::ZERO; Regions::<u64>::arena_bound(2)];
 /// assert_eq!(planner.solve(&mut arena).unwrap_err(), Error::Aliased { buffer: 0, offset: 0 });
 ///

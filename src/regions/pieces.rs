@@ -67,7 +67,7 @@ impl<'a, T: Int> Job<'a, T> {
             .check(lists, self.layout.element_count(), words)?;
         if let Some((buffer, offset)) = self.fill(lists, words) {
             return Err(Error::Aliased {
-                buffer: buffer as usize,
+                buffer,
                 offset: offset.wide(),
             });
         }

@@ -8,8 +8,8 @@ use crate::num::Num;
 /// `spare` holds half as many records, rounded down.
 #[inline(never)]
 pub(super) fn sort<T: Int, const FIELDS: usize>(
-    records: &mut [[T::Cell; FIELDS]],
-    spare: &mut [[T::Cell; FIELDS]],
+    records: &mut [[T::PlanCell; FIELDS]],
+    spare: &mut [[T::PlanCell; FIELDS]],
 ) {
     if records.is_sorted_by_key(key::<T, FIELDS>) {
         return;
@@ -32,15 +32,15 @@ pub(super) fn sort<T: Int, const FIELDS: usize>(
 }
 
 #[inline(always)]
-fn key<T: Int, const FIELDS: usize>(record: &[T::Cell; FIELDS]) -> (Num<T>, Num<T>) {
+fn key<T: Int, const FIELDS: usize>(record: &[T::PlanCell; FIELDS]) -> (Num<T>, Num<T>) {
     (Num::load(read(record, 0)), Num::load(read(record, 1)))
 }
 
 #[inline]
 fn merge<T: Int, const FIELDS: usize>(
-    pair: &mut [[T::Cell; FIELDS]],
+    pair: &mut [[T::PlanCell; FIELDS]],
     middle: usize,
-    spare: &mut [[T::Cell; FIELDS]],
+    spare: &mut [[T::PlanCell; FIELDS]],
 ) {
     let key = key::<T, FIELDS>;
     if pair.get(middle.wrapping_sub(1)).map(key) <= pair.get(middle).map(key) {

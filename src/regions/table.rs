@@ -13,12 +13,12 @@ use crate::{Int, Word};
 
 /// A tile's first record, the ends of its intervals and of its regions among the records, and the
 /// position that it has reached.
-pub(super) type Tile<T> = [<T as Sealed>::Cell; 4];
+pub(super) type Tile<T> = [<T as Sealed>::PlanCell; 4];
 /// Record `i` of a tile has the first element and the end position of its interval `i`, and the
 /// first interval of its region `i`.
-pub(super) type Record<T> = [<T as Sealed>::Cell; 3];
+pub(super) type Record<T> = [<T as Sealed>::PlanCell; 3];
 /// The buffer and offset of a region, numbered as the records are.
-pub(super) type Origin<T> = [<T as Sealed>::Cell; 2];
+pub(super) type Origin<T> = [<T as Sealed>::PlanCell; 2];
 
 pub(super) const fn arena_len<T: Int>(tiles: usize, records: usize, has_addresses: bool) -> usize {
     words_for::<T>(tiles, 4)
@@ -55,7 +55,7 @@ impl<T: Int> Table<T> {
     }
 
     pub(super) fn tile<'a>(&self, words: &'a [Word], tile: usize) -> RegionList<'a, T> {
-        let cells = T::Cell::view(words);
+        let cells = T::PlanCell::view(words);
         let field = |number: usize| {
             Num::<T>::load(crate::arena::read(
                 cells,
@@ -95,7 +95,12 @@ impl<T: Int> Writer<'_, T> {
     /// A tile with nothing in it yet, whose records start at `first`.
     #[inline]
     pub(super) fn empty_tile(first: Num<T>) -> Tile<T> {
-        [first.cell(), first.cell(), first.cell(), T::Cell::default()]
+        [
+            first.cell(),
+            first.cell(),
+            first.cell(),
+            T::PlanCell::default(),
+        ]
     }
 
     /// Appends the elements `start..start + len` to `tile`. Returns the number of their region.

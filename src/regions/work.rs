@@ -42,17 +42,18 @@ impl<T: Int> Sealed<T> for SpanList<'_, T> {
 /// their total.
 ///
 /// Its items are each worker's share, as a list of the same kind, which is empty for an idle
-/// worker. `get` takes O(log regions), and nothing needs working memory.
+/// worker. A solved result gives its list with `list()`.
+/// `get` takes O(log regions), and nothing needs working memory.
 ///
 /// # Example
 /// ```
 /// use tileplan::layout::View;
 /// use tileplan::regions::{Regions, Work};
-/// use tileplan::{Interval, Word};
+/// use tileplan::Word;
 ///
 /// let left_half = View::<u32, 2>::new(&[3, 8])?.slice(1, 0..4)?;
 /// let mut arena = [Word::ZERO; Regions::<u32>::arena_bound(3)];
-/// let regions = Regions::new(&left_half, &Interval::new(0, 12))?.solve(&mut arena)?;
+/// let regions = Regions::new(&left_half, 0..12)?.solve(&mut arena)?;
 ///
 /// let work = Work::new(regions.list(), 6)?.grain(2)?.min_per_worker(6)?;
 /// assert_eq!(work.active_workers(), 2);

@@ -190,10 +190,10 @@ const fn row_len<T: Int>(splits: usize, slots: usize) -> usize {
 fn draw_other_sizes<T: Int>(
     rng: &mut (impl Rng + ?Sized),
     total: Num<T>,
-    sizes: &mut [T::Cell],
+    sizes: &mut [T::PlanCell],
 ) -> Result<(), Error> {
     if total.is_zero() {
-        sizes.fill(T::Cell::default());
+        sizes.fill(T::PlanCell::default());
         return Ok(());
     }
     let mut sum = 0u128;
@@ -205,7 +205,7 @@ fn draw_other_sizes<T: Int>(
     })?;
     let mut left = total;
     for size in sizes.iter_mut() {
-        let scaled = if T::WIDTH <= 32 {
+        let scaled = if T::PLAN_BITS <= 32 {
             size.decode()
                 .wrapping_mul(total.wide())
                 .checked_div(sum as u64)

@@ -101,7 +101,7 @@ impl<T: Int> Ids<T> {
     /// positions past those are stored only once a swap has touched them.
     fn draw(&self, rng: &mut (impl Rng + ?Sized), words: &mut [Word]) -> Result<(), Error> {
         let (min, last_offset) = (Num::<T>::of(self.min), self.last_offset());
-        let mut cells = T::Cell::view_mut(words);
+        let mut cells = T::PlanCell::view_mut(words);
         let range_len = last_offset.saturating_index().saturating_add(1);
         let is_dense = range_len <= cells.len();
         let ids = take(&mut cells, if is_dense { range_len } else { self.count });
@@ -129,7 +129,11 @@ impl<T: Int> Ids<T> {
 
 /// The id at `offset`, which is above 0, in a table of offsets and ids where offset 0 means vacant.
 #[inline]
-fn find<T: Int>(touched: &mut [[T::Cell; 2]], offset: Num<T>, min: Num<T>) -> Option<&mut T::Cell> {
+fn find<T: Int>(
+    touched: &mut [[T::PlanCell; 2]],
+    offset: Num<T>,
+    min: Num<T>,
+) -> Option<&mut T::PlanCell> {
     const GOLDEN_RATIO: u32 = 0x9E37_79B9;
     let hash = ((offset.wide() ^ offset.wide() >> 32) as u32).wrapping_mul(GOLDEN_RATIO);
     let mut position =

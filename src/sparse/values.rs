@@ -43,7 +43,7 @@ impl<T: Int> List for Values<'_, T> {
         if self.is_narrow {
             self.words.len()
         } else {
-            T::Cell::view(self.words).len()
+            T::PlanCell::view(self.words).len()
         }
     }
 
@@ -52,7 +52,7 @@ impl<T: Int> List for Values<'_, T> {
         T::from_wide(if self.is_narrow {
             read(self.words, position).decode()
         } else {
-            read(T::Cell::view(self.words), position).decode()
+            read(T::PlanCell::view(self.words), position).decode()
         })
     }
 }
@@ -71,7 +71,7 @@ impl<T: Int> Entries<T> for Values<'_, T> {
             )
         } else {
             write_all(
-                T::Cell::view(self.words)
+                T::PlanCell::view(self.words)
                     .iter()
                     .map(|cell| T::from_wide(cell.decode())),
                 table,

@@ -20,7 +20,7 @@ use crate::{Argument, Error, Int, Interval};
 /// use tileplan::{Interval, prelude::*, split::Bottleneck};
 ///
 /// let stages = Bottleneck::new(&[5u32, 1, 1, 3, 4, 1], 3)?;
-/// assert_eq!(stages.heaviest(), 5);
+/// assert_eq!((stages.parts(), stages.heaviest()), (3, 5));
 /// assert!(stages.iter().eq([0..1, 1..4, 4..6]));
 ///
 /// let row_pointer = [0u32, 5, 6, 7, 10, 14, 15];
@@ -79,6 +79,12 @@ impl<'a, W: Int> Bottleneck<'a, W> {
             parts,
             total.ok_or(Error::TotalsDecrease)?,
         )
+    }
+
+    /// The number of parts, in constant time. [Example](Self#example).
+    #[must_use]
+    pub fn parts(&self) -> usize {
+        self.parts
     }
 
     /// The weight of the heaviest part, in constant time. [Example](Self#example).

@@ -85,7 +85,7 @@ impl<T: Int> Deal<T> {
     }
 
     /// The same split with its active parts only, in constant time. With no items that is no parts.
-    /// [Example](Self#example).
+    /// Call it last, since the other steps change which parts are idle. [Example](Self#example).
     #[inline]
     pub fn without_idle_parts(self) -> Self {
         Self {

@@ -19,7 +19,9 @@ use crate::{Argument, Error, Int, Interval};
 /// ```
 /// use tileplan::split::Proportional;
 ///
-/// assert!(Proportional::new(8u32, &[3, 1])?.iter().eq([0..6, 6..8]));
+/// let split = Proportional::new(8u32, &[3, 1])?;
+/// assert_eq!(split.parts(), 2);
+/// assert!(split.iter().eq([0..6, 6..8]));
 /// assert!(Proportional::new(130u32, &[1, 0])?.grain(64)?.iter().eq([0..130, 130..130]));
 /// # Ok::<(), tileplan::Error>(())
 /// ```
@@ -59,6 +61,12 @@ impl<'a, T: Int, W: Int> Proportional<'a, T, W> {
             grains: Grains::new(self.grains.items, grain),
             ..self
         })
+    }
+
+    /// The number of parts, in constant time. [Example](Self#example).
+    #[must_use]
+    pub fn parts(&self) -> usize {
+        self.shares.len()
     }
 
     /// Every part's items in order, in O(parts × log(sum of shares)) for all.
@@ -144,7 +152,7 @@ impl<T: Int, W: Int> ExactSizeIterator for ProportionalParts<'_, T, W> {}
 impl<T: Int, W: Int> FusedIterator for ProportionalParts<'_, T, W> {}
 
 crate::list::into_iter!(['a, T: Int, W: Int] Proportional<'a, T, W>, ProportionalParts<'a, T, W>);
-plan!([T: Int, W: Int] Proportional<'_, T, W>, [Interval<T>; |split| split.shares.len()]);
+plan!([T: Int, W: Int] Proportional<'_, T, W>, [Interval<T>; |split| split.parts()]);
 
 impl<T: Int, W: Int> Entries<Interval<T>> for Proportional<'_, T, W> {
     fn write_entries(&self, table: &mut [Interval<T>]) -> usize {

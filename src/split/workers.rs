@@ -33,7 +33,7 @@ pub struct WorkerShare<T> {
 /// assert_eq!(split.share(1), Some(WorkerShare { count: 2, channel_offset: 3, data_offset: 864 }));
 ///
 /// let split = Workers::new(2u32, 6)?;
-/// assert_eq!(split.active_parts(), 2);
+/// assert_eq!(split.active_workers(), 2);
 /// assert_eq!(split.write_to(&mut [WorkerShare::default(); 6])?[2], WorkerShare::default());
 /// # Ok::<(), tileplan::Error>(())
 /// ```
@@ -70,7 +70,7 @@ impl<T: Int> Workers<T> {
     /// How many workers have channels, in constant time. They come first. [Example](Self#example).
     #[inline]
     #[must_use]
-    pub fn active_parts(&self) -> usize {
+    pub fn active_workers(&self) -> usize {
         self.active.parts
     }
 
@@ -100,7 +100,7 @@ impl<T: Int> Workers<T> {
     #[inline]
     pub(crate) const fn wide_inner_size(self, inner_size: u64) -> Result<Self, Error> {
         match self.active.items.get().checked_mul(inner_size) {
-            Some(end) if end <= T::LIMIT => Ok(Self {
+            Some(end) if end <= T::PLAN_MAX => Ok(Self {
                 inner_size: Wide::new(inner_size),
                 ..self
             }),

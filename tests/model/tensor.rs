@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// A buffer and an offset.
-pub type Address = (usize, u64);
+pub type Address = (u32, u64);
 
 /// Each region's first address and its intervals, or `None` if there are aliases to reject.
 pub fn regions(

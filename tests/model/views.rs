@@ -155,7 +155,7 @@ fn refactored(shape: &[usize], splits_one_axis: bool, [a, b, c]: [usize; 3]) -> 
 }
 
 /// Slices of one view to join along an axis: where each starts and ends, its buffer, and an axis to reverse.
-pub type Joint = (usize, Vec<(usize, usize, usize, usize)>);
+pub type Joint = (usize, Vec<(usize, usize, u32, usize)>);
 
 pub fn joint() -> impl Strategy<Value = Joint> {
     (
@@ -164,7 +164,7 @@ pub fn joint() -> impl Strategy<Value = Joint> {
             (
                 0..99usize,
                 0..99usize,
-                prop_oneof![3 => Just(0), 1 => 0..4usize],
+                prop_oneof![3 => Just(0), 1 => 0..4u32],
                 0..20usize,
             ),
             1..5,
@@ -199,7 +199,7 @@ pub fn pieces<T: Int>(
             view = view.reverse(reversed).unwrap();
             array.invert_axis(Axis(reversed));
         }
-        views.push(view.in_buffer(buffer).unwrap());
+        views.push(view.in_buffer(buffer));
         arrays.push(array);
     }
     let arrays: Vec<_> = arrays.iter().map(|array| array.view()).collect();

@@ -34,7 +34,7 @@ pub fn with_input<const SCALE: usize>(probe: fn(&Input, &mut Buffers)) -> Result
     let view = View::new(&shape)?.permute(&order)?;
     let tile = Interval::new(5, 5 + view.elements() / 3);
     let mut spans_arena = [[Word::ZERO; 1024]; SCALE];
-    let spans = Spans::new(&view, &tile)?.solve(spans_arena.as_flattened_mut())?;
+    let spans = Spans::new(&view, tile)?.solve(spans_arena.as_flattened_mut())?;
 
     let mut shuffled = even_parts::<48, SCALE>(view.elements())?;
     let shuffled = shuffled.as_flattened_mut();

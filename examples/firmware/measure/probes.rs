@@ -116,9 +116,9 @@ probes! { |input, out|
     runs "Runs" ("{} elements of that view", input.tile.len()) =>
         Runs::new(&input.view, input.tile)?.write_to(out.spans)?.len();
     regions "Regions" ("{} elements of that view", input.tile.len()) =>
-        Regions::new(&input.view, &input.tile)?.solve(&mut *out.arena)?.len();
+        Regions::new(&input.view, input.tile)?.solve(&mut *out.arena)?.len();
     spans "Spans" ("{} elements of that view", input.tile.len()) =>
-        Spans::new(&input.view, &input.tile)?.solve(&mut *out.arena)?.write_to(out.spans)?.len();
+        Spans::new(&input.view, input.tile)?.solve(&mut *out.arena)?.write_to(out.spans)?.len();
     regions_by_tile "RegionsByTile" ("all of that view, {} tiles", input.mapping.len()) =>
         RegionsByTile::new(&input.view, input.mapping)?.solve(&mut *out.arena)?.len();
     regions_from_sorted "RegionsFromSorted" ("{} intervals, {} tiles", input.sorted.len(), input.mapping.len()) =>

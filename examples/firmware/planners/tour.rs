@@ -107,13 +107,13 @@ impl Tour<'_> {
             .reverse(1)?;
         let mine = Interval::new(2, 17);
         self.plan("Runs", Runs::new(&view, mine)?)?;
-        self.plan("Spans", Spans::new(&view, &mine)?.solve(&mut *arena)?)?;
+        self.plan("Spans", Spans::new(&view, mine)?.solve(&mut *arena)?)?;
 
-        let regions = Regions::new(&view, &mine)?.solve(&mut *arena)?;
+        let regions = Regions::new(&view, mine)?.solve(&mut *arena)?;
         self.region_lists("Regions", [regions.list()]);
         self.region_lists("Work", Work::new(regions.list(), 3)?.grain(2)?);
 
-        let bias = View::new(&[3])?.in_buffer(1)?.broadcast(&[2, 3])?;
+        let bias = View::new(&[3])?.in_buffer(1).broadcast(&[2, 3])?;
         let views = [matrix.slice(0, 1..3)?.step(1, 2)?, bias];
         let joined = Concat::new(&views, 0)?;
         let mapping = linear_mapping(&joined, 2)?;

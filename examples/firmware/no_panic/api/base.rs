@@ -8,6 +8,11 @@ use crate::link::keep;
 
 pub fn link_untyped() {
     value::<Error>();
+    keep![
+        Interval::<u8>::into_iter,
+        Interval::<u64>::into_iter,
+        Interval::<i32>::into_iter
+    ];
     // Left out: `Error` and `Interval<u64>`, because `core` checks bounds as it prints a `u64`.
     keep![
         <Argument as Display>::fmt,

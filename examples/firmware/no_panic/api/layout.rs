@@ -24,6 +24,7 @@ pub fn link<T: Int>() {
         Concat::<T, 4>::new,
         Concat::<T, 4>::shape,
         Runs::<T>::iter,
+        Span::<T>::buffer_index,
         Span::<T>::scale,
         Span::<T>::slice::<f32>,
         Span::<T>::slice_mut::<f32>,

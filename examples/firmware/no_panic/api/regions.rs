@@ -2,6 +2,7 @@ use tileplan::layout::{Concat, Layout, Span, View};
 use tileplan::regions::{
     Mapping, MappingCheck, Region, RegionList, Regions, RegionsByTile, RegionsFromSorted,
     SolvedRegions, SolvedSpans, SolvedTiles, SpanList, Spans, Work, Workload, linear_mapping,
+    max_lines,
 };
 use tileplan::split::{Balanced, Deal, Spread, Tiles, Workers};
 use tileplan::{Int, Interval, heapless};
@@ -42,7 +43,10 @@ pub fn link<T: Int>() {
 
 fn with_layout<T: Int, L: Layout<T> + 'static>() {
     keep![
+        max_lines,
         |layout: &L, tiles| linear_mapping(layout, tiles),
+        |layout: &'static L, tile: Interval<T>| Regions::new(layout, tile),
+        |layout: &'static L, tile: Interval<T>| Spans::new(layout, tile.to_range()),
         |layout: &'static L, tile: &'static [Interval<T>]| Regions::new(layout, tile),
         |layout: &'static L, tile: &'static [Interval<T>]| Spans::new(layout, tile),
         |layout: &'static L, mapping: &'static Lists<T>| RegionsByTile::new(layout, mapping),

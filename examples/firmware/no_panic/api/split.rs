@@ -42,14 +42,16 @@ pub fn link<T: Int>() {
         Tiles::<T>::topology,
         Workers::<T>::new,
         Workers::<T>::inner_size,
-        Workers::<T>::active_parts,
+        Workers::<T>::active_workers,
         Workers::<T>::share,
         Bottleneck::<T>::new,
         Bottleneck::<T>::from_totals,
+        Bottleneck::<T>::parts,
         Bottleneck::<T>::heaviest,
         Bottleneck::<T>::iter,
         Proportional::<T, T>::new,
         Proportional::<T, T>::grain,
+        Proportional::<T, T>::parts,
         Proportional::<T, T>::iter,
     ];
     value::<Bottleneck<T>>();
