@@ -146,7 +146,18 @@ fn a_tight_bound_does_not_claim_what_it_missed() {
     let ((_, best, is_proven), (_, one, claims_one), (_, few, _)) =
         (solve(4096), solve(1), solve(16));
     assert!(is_proven && !claims_one && one > best);
+    // Plans under a bound are part of the compatibility promise.
+    assert_eq!(
+        [one, solve(2).1, solve(4).1, few, best],
+        [1168, 922, 731, 616, 606]
+    );
     assert!(few * 10 <= best * 11, "{few} against {best}");
+}
+
+#[test]
+fn states_that_save_no_more_do_not_use_up_the_bound() {
+    let found = within_budget(&[9, 1, 2, 1, 3, 1, 9], &[5, 0, 0, 0, 0, 0, 0], 17, 1);
+    assert!(matches!(found, Ok((_, 5, true))), "{found:?}");
 }
 
 #[test]

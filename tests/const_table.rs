@@ -110,3 +110,9 @@ fn a_table_can_fill_a_static_from_named_constants() {
     static TABLE: [Interval<u16>; CORES] = const_table!(u16, Balanced::new(ROWS, CORES));
     assert_eq!(TABLE, [0..4, 4..8, 8..11]);
 }
+
+#[test]
+fn a_compile_error_has_the_run_time_message() {
+    let error = tileplan::split::Balanced::new(1, 0).unwrap_err();
+    assert_eq!(tileplan::const_table::message(error), error.to_string());
+}
