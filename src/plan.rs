@@ -49,7 +49,7 @@ pub trait Plan: Sealed {
     ///
     /// # Errors
     /// [`Error::TableTooShort`], or [`Error::Overflow`] if an interval does not fit the table's type.
-    #[inline]
+    #[inline(always)]
     fn write_to<'t, E>(&self, table: &'t mut [E]) -> Result<&'t mut [E], Error>
     where
         Self: PlanOf<E>,

@@ -44,8 +44,8 @@ pub(super) fn proves_exact_cover<T: Int>(
             covered.saturating_add(len)
         };
     });
+    // A saturated sum cannot pass: `u64::MAX` is a boundary only at shift 0, which no arena can hold.
     covered == survey.greatest_end.wide()
-        && covered < u64::MAX
         && starts.wide().trailing_zeros() >= shift
         && parities.iter().fold(0, |odd, word| odd | word.0) == 0
 }
@@ -73,6 +73,6 @@ mod tests {
     fn faults_that_leave_the_parities_even_are_not_proven() {
         assert!(!proves([(0u8, 2), (0, 2), (0, 2), (2, 4)]));
         assert!(!proves([(0u8, 2), (3, 5), (4, 6)]));
-        assert!(!proves([(0, 1 << 63), (0, 1 << 63), (0u64, 1 << 63)]));
+        assert!(!proves([(0u64, 1 << 63); 3]));
     }
 }
