@@ -140,7 +140,7 @@ fn checkpoints(criterion: &mut Criterion, id: &dyn Fn(&str) -> String, scale: us
     time_table::<Interval<u32>, _>(criterion, &id("weighted"), || Weighted::new(first(10_000)));
     time(criterion, &id("score"), || {
         Chain::new(first(10_000))?
-            .score(Decreasing::new(10_000 * scale)?)
+            .score(Decreasing::<u32>::new(opaque(10_000 * scale))?)
             .map(keep)
     });
     time_arena(criterion, &id("least_peak"), |arena| {
