@@ -190,7 +190,8 @@ impl Cell for [Word; 2] {
     }
 }
 
-/// The words in `count` records of `fields` numbers each. It saturates, for [`checked_len`] to refuse.
+/// The words in `count` records of `fields` numbers each. It saturates, for [`checked_len`] to
+/// refuse.
 #[inline]
 pub(crate) const fn words_for<T: Int>(count: usize, fields: usize) -> usize {
     count.saturating_mul(fields.wrapping_mul(T::PlanCell::WORDS))

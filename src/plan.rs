@@ -48,7 +48,8 @@ pub trait Plan: Sealed {
     /// Fills the start of a slice or array, and returns that part. [Example](Plan#example).
     ///
     /// # Errors
-    /// [`Error::TableTooShort`], or [`Error::Overflow`] if an interval does not fit the table's type.
+    /// [`Error::TableTooShort`], or [`Error::Overflow`] if an interval does not fit the table's
+    /// type.
     #[inline(always)]
     fn write_to<'t, E>(&self, table: &'t mut [E]) -> Result<&'t mut [E], Error>
     where

@@ -127,7 +127,8 @@ impl<'a> Frontiers<'a> {
     /// Drops the gathered states that add least to the frontier, down to the bound.
     ///
     /// A state's worth is the area that it alone dominates, as a logarithm. The two ends stay
-    /// longest. Any choice leaves a plan that fits, since every gathered state can finish the chain.
+    /// longest. Any choice leaves a plan that fits, since every gathered state can finish the
+    /// chain.
     fn thin(&mut self) {
         const LAST: u32 = 2 * u64::BITS + 1;
         let Some(surplus @ 1..) = self.gathered_len.checked_sub(self.bound) else {

@@ -86,7 +86,8 @@ impl Levels {
     const MULTIPLIES_FAST: bool = usize::BITS >= 64;
 
     fn new(steps: u64, total: u64) -> Self {
-        // The ratio is high by at most 2^-63, so a level is high by under `1 / total` before it is floored.
+        // The ratio is high by at most 2^-63, so a level is high by under `1 / total` before it is
+        // floored.
         let is_exact = Self::MULTIPLIES_FAST && steps < total && total >> 31 == 0;
         let ratio = if is_exact {
             scale_fraction(steps, total, u64::MAX).0.wrapping_add(2)

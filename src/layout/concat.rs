@@ -93,8 +93,8 @@ impl<'a, T: Int, const MAX_RANK: usize> Concat<'a, T, MAX_RANK> {
 }
 
 impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
-    /// Whether `next` is what would follow the first `len` positions of `axis`. Strides are compared
-    /// as planners use them: wrapped to the width of an address.
+    /// Whether `next` is what would follow the first `len` positions of `axis`. Strides are
+    /// compared as planners use them: wrapped to the width of an address.
     fn continue_with(&mut self, next: &Self, axis: usize, len: Num<T>) -> bool {
         let distance = next.offset - self.offset;
         if len == Num::one() {

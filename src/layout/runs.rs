@@ -10,8 +10,8 @@ use crate::{Error, Int, Interval};
 /// An interval's longest runs of consecutive addresses, in element order: what a gather copies.
 ///
 /// It sorts nothing and needs no working memory. Its [`table_len`](crate::Plan::table_len) is the
-/// number of [lines](crate::regions#sizing-an-arena) that the interval touches. A run is one line, or
-/// several that happen to meet in memory.
+/// number of [lines](crate::regions#sizing-an-arena) that the interval touches. A run is one line,
+/// or several that happen to meet in memory.
 ///
 /// # Example
 /// ```

@@ -40,7 +40,8 @@ pub struct Span<T> {
 
 /// Every method takes constant time, and is in the [example](Self#example).
 impl<T: Int> Span<T> {
-    /// The id of its buffer, to index a list of buffers with. It is `usize::MAX` if it does not fit.
+    /// The id of its buffer, to index a list of buffers with. It is `usize::MAX` if it does not
+    /// fit.
     #[must_use]
     pub fn buffer_index(self) -> usize {
         self.buffer.try_into().unwrap_or(usize::MAX)

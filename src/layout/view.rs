@@ -71,9 +71,9 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
     /// [Example](Self#example).
     ///
     /// # Errors
-    /// If there are more than `MAX_RANK` axes or not one stride for each, if a length, the offset or
-    /// an address is negative, or if a length, the number of elements or the end address does not
-    /// fit `T`.
+    /// If there are more than `MAX_RANK` axes or not one stride for each, if a length, the offset
+    /// or an address is negative, or if a length, the number of elements or the end address does
+    /// not fit `T`.
     pub fn from_raw(shape: &[impl Int], strides: &[i64], offset: T) -> Result<Self, Error> {
         let mut view = Self::scalar();
         view.set_shape(shape)?;

@@ -20,7 +20,8 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
         Ok(self)
     }
 
-    /// Keeps every `step`th position of `axis`, from the first, in O(rank). [Example](Self#example).
+    /// Keeps every `step`th position of `axis`, from the first, in O(rank).
+    /// [Example](Self#example).
     ///
     /// # Errors
     /// If there is no such axis, `step` is not positive, or the new stride does not fit `i64`.
@@ -117,7 +118,8 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
         if view.elements.is_zero() {
             return Ok(view);
         }
-        // From the innermost out, old axes join a group until the new axis divides what is left of it.
+        // From the innermost out, old axes join a group until the new axis divides what is left of
+        // it.
         let mut old_axes = self.shape().iter().zip(self.strides());
         let (mut group_stride, mut group_len, mut used) = (1, Num::<T>::one(), Num::one());
         for (slot, &len) in view.strides.iter_mut().zip(shape).rev() {

@@ -151,7 +151,8 @@ impl<T: Int> Block<T> {
     #[inline(never)]
     fn fold(&mut self, slab: &Slab<'_, T>, order: Order) -> bool {
         let mut is_broadcast = false;
-        // A longer run may be what an axis that was passed over strides by, so each fold starts over.
+        // A longer run may be what an axis that was passed over strides by, so each fold starts
+        // over.
         'passes: loop {
             let (mut step, mut bit) = (slab.line_len, Num::one());
             self.inner.len = Num::one();

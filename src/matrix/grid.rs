@@ -53,7 +53,8 @@ impl<T: Int, R: Intervals<T>> Grid<T, R> {
     /// [Example](Self#example).
     ///
     /// # Errors
-    /// [`Error::NotAGrid`]. Also if an interval is negative or reversed, or `width` is not positive.
+    /// [`Error::NotAGrid`]. Also if an interval is negative or reversed, or `width` is not
+    /// positive.
     pub fn new(region: R, width: T) -> Result<Self, Error> {
         if let Some(grid) = Self::recognise(region, Num::new(positive(width, Argument::Width)?)) {
             return Ok(grid);

@@ -30,8 +30,8 @@ impl<T: Int> MappingCheck<'_, T> {
 }
 
 impl<'a, T: Int, M: Mapping<T> + ?Sized> MappingCheck<'a, T, M> {
-    /// Prepares to check `mapping` against a tensor of `elements` elements, in O(tiles + intervals).
-    /// [Example](Mapping#example).
+    /// Prepares to check `mapping` against a tensor of `elements` elements, in O(tiles +
+    /// intervals). [Example](Mapping#example).
     ///
     /// # Errors
     /// If a value is negative, an interval is reversed, or there are too many tiles for any arena.

@@ -18,8 +18,8 @@ macro_rules! one_tile_planner {
         }
 
         impl<'a, T: Int> $name<'a, T> {
-            /// An arena length that is enough for up to this many [lines](super#sizing-an-arena), in
-            /// constant time. With [`Aliases::KeepLowest`], count each twice.
+            /// An arena length that is enough for up to this many [lines](super#sizing-an-arena),
+            /// in constant time. With [`Aliases::KeepLowest`], count each twice.
             /// [Example](Self#example).
             #[must_use]
             pub const fn arena_bound(lines: usize) -> usize {

@@ -12,15 +12,15 @@
 //! | either, cut up | a tile's workers | [`Work`] |
 //!
 //! # Sizing an arena
-//! Time and memory follow *lines*, not elements. A line is the innermost axes of a view, for as long
-//! as they are contiguous: 64 elements in a permuted tensor whose last axis is 64 long and
+//! Time and memory follow *lines*, not elements. A line is the innermost axes of a view, for as
+//! long as they are contiguous: 64 elements in a permuted tensor whose last axis is 64 long and
 //! untouched, and 1 in a transposed matrix. In a concatenation each view has its own lines, which
 //! take in no axis outside the joined one.
 //!
 //! Each planner's `arena_bound` takes the number of lines that the intervals touch, summed over the
 //! intervals. [`max_lines`] gives that in `const`. For a layout that is fixed, the planner's
-//! `arena_len()` gives the exact figure, which for [`Spans`] can be far lower. It is the same on the
-//! host as on any target, unless the integer type is `usize` or `isize`.
+//! `arena_len()` gives the exact figure, which for [`Spans`] can be far lower. It is the same on
+//! the host as on any target, unless the integer type is `usize` or `isize`.
 //!
 //! ```
 //! use tileplan::layout::View;

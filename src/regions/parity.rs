@@ -44,7 +44,8 @@ pub(super) fn proves_exact_cover<T: Int>(
             covered.saturating_add(len)
         };
     });
-    // A saturated sum cannot pass: `u64::MAX` is a boundary only at shift 0, which no arena can hold.
+    // A saturated sum cannot pass: `u64::MAX` is a boundary only at shift 0, which no arena can
+    // hold.
     covered == survey.greatest_end.wide()
         && starts.wide().trailing_zeros() >= shift
         && parities.iter().fold(0, |odd, word| odd | word.0) == 0

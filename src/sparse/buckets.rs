@@ -167,8 +167,9 @@ impl<T: Int> Buckets<T> {
             }
             permute(rng, order)?;
             let slot_sizes = take_records::<T, 1>(&mut rows, self.slots()).as_flattened_mut();
-            // Every slot is noted, but only a split's is kept: a branch here could not be predicted.
-            // What spills past this bucket's splits lands in the next row, which is written later.
+            // Every slot is noted, but only a split's is kept: a branch here could not be
+            // predicted. What spills past this bucket's splits lands in the next row, which is
+            // written later.
             let mut found = 0usize;
             for (slot, (size, holder)) in numbered(slot_sizes.iter_mut().zip(&*order)) {
                 *size = read(sizes, holder.index());

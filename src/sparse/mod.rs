@@ -6,10 +6,10 @@
 mod buckets;
 mod ids;
 mod random;
+mod values;
 mod vertex_type;
 
 pub use buckets::{Bucket, Buckets, SolvedBuckets};
 pub use ids::{Ids, SolvedIds};
 pub use values::Values;
 pub use vertex_type::VertexType;
-mod values;

@@ -1,7 +1,7 @@
 //! Items over parts: channels over devices, tiles and workers.
 //!
-//! [`Balanced`] is the default. It, [`Spread`], [`Workers`], [`Tiles`] and [`Deal`] are closed forms
-//! and implement [`Split`], so a core finds its own share with no table. [`Proportional`] and
+//! [`Balanced`] is the default. It, [`Spread`], [`Workers`], [`Tiles`] and [`Deal`] are closed
+//! forms and implement [`Split`], so a core finds its own share with no table. [`Proportional`] and
 //! [`Bottleneck`] read a list, and are iterated or written to a table.
 //!
 //! Every split has one interval for each part asked for. An idle part gets an empty interval at
@@ -70,7 +70,8 @@ pub trait Split<T: Int>: Plan + Copy + ClosedForm<T> {
         self.table_len()
     }
 
-    /// The items of `part`, or `None` past the last part, in constant time. [Example](Split#example).
+    /// The items of `part`, or `None` past the last part, in constant time.
+    /// [Example](Split#example).
     #[inline]
     #[must_use]
     fn get(&self, part: usize) -> Option<Interval<T>> {
