@@ -17,7 +17,6 @@ const fn most_buckets(intervals: usize) -> usize {
 }
 
 /// The mapping's intervals in order, and a coarse index into them.
-#[derive(Clone, Copy)]
 pub(super) struct TileIndex<'a, T: Int> {
     pub(super) entries: &'a [Entry<T>],
     /// How many entries start before each bucket of `2^shift` elements.
