@@ -7,7 +7,7 @@ use tileplan::checkpoint::{Chain, Decreasing, LeastPeak, Weighted, WithinBudget}
 use tileplan::layout::Runs;
 use tileplan::matrix::{Grid, Rows};
 use tileplan::prelude::*;
-use tileplan::regions::{Regions, RegionsByTile, RegionsFromSorted, Spans, Work};
+use tileplan::regions::{MappingCheck, Regions, RegionsByTile, RegionsFromSorted, Spans, Work};
 use tileplan::sparse::{Buckets, Ids};
 use tileplan::split::{Balanced, Bottleneck, Deal, Proportional, Spread, Tiles, Topology, Workers};
 use tileplan::{Error, Interval, Word};
@@ -116,6 +116,10 @@ fn regions(criterion: &mut Criterion, id: &dyn Fn(&str) -> String, scale: usize)
         RegionsFromSorted::new(black_box(&case.regions), &case.mapping)?
             .solve(arena)
             .map(keep)
+    });
+    let scattered = Mapped::<u32>::scattered(10_000 * scale);
+    time_arena(criterion, &id("mapping_check"), |arena| {
+        MappingCheck::new(black_box(&scattered.mapping), scattered.view.elements())?.solve(arena)
     });
 
     let regions = Regions::new(view(), half)
