@@ -5,7 +5,7 @@ use core::hash::Hash;
 
 use num_traits::PrimInt;
 
-use crate::arena::{Cell, Word};
+use crate::word::{Cell, Word};
 use crate::{Argument, Error, Quantity};
 
 /// An integer type that planners work in: `u8` to `u64`, `i8` to `i64`, `usize` or `isize`.
@@ -23,10 +23,13 @@ use crate::{Argument, Error, Quantity};
 /// assert_eq!(first_half(255u8)?, Some(Interval::new(0, 128)));
 /// # Ok::<(), Error>(())
 /// ```
-pub trait Int: PrimInt + Debug + Display + Default + Hash + Send + Sync + 'static + Sealed {}
+pub trait Int:
+    PrimInt + Debug + Display + Default + Hash + Send + Sync + 'static + IntWidth
+{
+}
 
 // These names are in scope wherever a user writes `T: Int`, so they avoid common words.
-pub trait Sealed: Sized {
+pub trait IntWidth: Sized {
     #[doc(hidden)]
     const PLAN_BITS: u32;
     /// The type's greatest value.
@@ -51,7 +54,7 @@ macro_rules! ints {
     ($lane:ty, $cell:ty: $($int:ty),+) => {$(
         impl Int for $int {}
 
-        impl Sealed for $int {
+        impl IntWidth for $int {
             const PLAN_BITS: u32 = <$int>::BITS;
             const PLAN_MAX: u64 = <$int>::MAX as u64;
             type PlanLane = $lane;

@@ -20,6 +20,7 @@ use crate::{Argument, Error, Int, Quantity};
 /// let rows = Interval::new(1u32, 3);
 /// assert_eq!((rows.len(), rows.is_empty(), rows.contains(3)), (2, false, false));
 /// assert_eq!(rows.to_range(), 1..3);
+/// assert_eq!(rows.intersection(2..8), 2..3);
 /// assert!(rows.into_iter().eq([1, 2]));
 ///
 /// let mut matrix = [0, 0, 10, 11, 20, 21, 0, 0];
@@ -68,6 +69,15 @@ impl<T: Int> Interval<T> {
     #[must_use]
     pub fn contains(self, number: T) -> bool {
         self.start <= number && number < self.end
+    }
+
+    /// The numbers that both hold. If there are none, it is empty, at the greater of the starts.
+    #[inline]
+    #[must_use]
+    pub fn intersection(self, other: impl Into<Self>) -> Self {
+        let other = other.into();
+        let start = self.start.max(other.start);
+        Self::new(start, self.end.min(other.end).max(start))
     }
 
     /// The same numbers as a [`Range`].
@@ -199,7 +209,7 @@ impl<T: fmt::Debug> fmt::Debug for Interval<T> {
 
 impl<T: fmt::Display> fmt::Display for Interval<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}..{}", self.start, self.end)
+        crate::text::padded(f, &|out| write!(out, "{}..{}", self.start, self.end))
     }
 }
 
@@ -212,9 +222,9 @@ impl<T: defmt::Format> defmt::Format for Interval<T> {
 
 /// A borrowed list of intervals: a reference to a slice, array or vector of them, or a
 /// [`Region`](crate::regions::Region). The trait is sealed.
-pub trait Intervals<T: Int>: Copy + Sealed<T> {}
+pub trait Intervals<T: Int>: Copy + IntervalSource<T> {}
 
-pub trait Sealed<T: Int> {
+pub trait IntervalSource<T: Int> {
     #[doc(hidden)]
     fn interval_count(&self) -> usize;
     /// The intervals at `positions`, which must be in the list.
@@ -224,7 +234,7 @@ pub trait Sealed<T: Int> {
 
 impl<T: Int, L: AsRef<[Interval<T>]> + ?Sized> Intervals<T> for &L {}
 
-impl<T: Int, L: AsRef<[Interval<T>]> + ?Sized> Sealed<T> for &L {
+impl<T: Int, L: AsRef<[Interval<T>]> + ?Sized> IntervalSource<T> for &L {
     fn interval_count(&self) -> usize {
         L::as_ref(self).len()
     }

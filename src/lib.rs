@@ -26,30 +26,34 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod arena;
 mod error;
 mod int;
 mod interval;
-mod list;
 mod num;
-mod plan;
 mod search;
+mod storage;
+mod target;
+mod text;
+mod word;
 
 pub mod checkpoint;
 #[doc(hidden)]
 pub mod const_table;
 pub mod layout;
 pub mod matrix;
+pub mod placement;
 pub mod regions;
+pub mod shard;
 pub mod sparse;
 pub mod split;
+pub mod tiling;
+pub mod transfer;
 
-pub use arena::{Arena, Word};
 pub use error::{Argument, Error, Quantity};
 pub use int::Int;
 pub use interval::{Interval, Intervals};
-pub use list::Iter;
-pub use plan::{Plan, PlanOf};
+pub use storage::{Arena, Iter, Plan, PlanOf};
+pub use word::Word;
 pub use {heapless, rand_core};
 
 #[cfg(doctest)]

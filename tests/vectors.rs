@@ -62,6 +62,17 @@ macro_rules! vectors {
     };
 }
 
+#[path = "vectors/shard.rs"]
+mod shard_cases;
+#[path = "vectors/split.rs"]
+mod split_cases;
+#[path = "vectors/tiling.rs"]
+mod tiling_cases;
+#[path = "vectors/training.rs"]
+mod training_cases;
+#[path = "vectors/transfer.rs"]
+mod transfer_cases;
+
 type Pair = (u64, u64);
 
 fn expand(sizes: &[Pair]) -> Ranges {

@@ -4,7 +4,13 @@ mod baseline;
 mod growth;
 mod inputs;
 mod peers;
+mod placement;
+mod shard;
 mod tables;
+mod tiling;
+mod training;
+mod transfer;
+mod unequal;
 
 criterion::criterion_group!(
     planners,
@@ -12,6 +18,12 @@ criterion::criterion_group!(
     baseline::other_forms,
     tables::cases,
     peers::cases,
-    growth::cases
+    growth::cases,
+    placement::cases,
+    shard::cases,
+    tiling::cases,
+    training::cases,
+    transfer::cases,
+    unequal::cases
 );
 criterion::criterion_main!(planners);

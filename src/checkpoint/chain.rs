@@ -1,6 +1,6 @@
-use crate::arena::read;
 use crate::int::total;
 use crate::num::Sum;
+use crate::storage::read;
 use crate::{Argument, Error, Int, Interval};
 
 /// What a plan costs.

@@ -1,10 +1,8 @@
-use crate::arena::take;
 use crate::error::attempt;
 use crate::int::non_negative;
-use crate::list::{List, list};
 use crate::num::{Num, Wide};
-use crate::plan::{Entries, plan};
 use crate::split::nonzero;
+use crate::storage::{Entries, List, list, plan, take};
 use crate::{Argument, Error, Int, Interval, Quantity};
 
 /// Segments that shorten by one step each, for steps that all output the same bytes.

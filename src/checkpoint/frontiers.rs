@@ -3,9 +3,8 @@
 use core::mem;
 
 use crate::Word;
-use crate::arena::{between, read, take, write};
-use crate::list::numbered;
 use crate::num::Sum;
+use crate::storage::{between, numbered, read, take, write};
 
 /// The bytes kept, the cost saved, and the state at the cut before.
 type State = [Word; 5];
@@ -75,7 +74,7 @@ impl<'a> Frontiers<'a> {
     }
 
     fn first_state(&self, cut: usize) -> usize {
-        read(self.ends, cut.wrapping_sub(1)).index()
+        crate::storage::read_or_default(self.ends, cut.wrapping_sub(1)).index()
     }
 
     /// The state of `cut` that saves most while keeping less than `limit`, and what it saves.

@@ -1,8 +1,7 @@
 use super::{Chain, Optimum};
-use crate::arena::{read, reserve, take, take_records, write};
-use crate::list::numbered;
 use crate::num::Sum;
 use crate::search::{Probe, least_limit_from_below};
+use crate::storage::{numbered, read, reserve, take, take_records, write};
 use crate::{Arena, Error, Int, Word};
 
 /// Finds a plan with the lowest possible peak.

@@ -1,7 +1,7 @@
 use super::{Chain, Score};
-use crate::arena::{between, read};
-use crate::list::{List, format_as_list, list};
-use crate::plan::{Entries, check_positions, plan, write_positions};
+use crate::storage::{
+    Entries, List, between, check_positions, format_as_list, list, plan, read, write_positions,
+};
 use crate::{Arena, Error, Int, Interval};
 
 /// The plan that [`LeastPeak`](super::LeastPeak) or [`WithinBudget`](super::WithinBudget) found.
@@ -99,7 +99,7 @@ impl List for SegmentEnds<'_> {
     fn item(&self, position: usize) -> Interval {
         // Before the first end there is none to read, which gives 0.
         Interval::new(
-            read(self.0, position.wrapping_sub(1)).index(),
+            crate::storage::read_or_default(self.0, position.wrapping_sub(1)).index(),
             read(self.0, position).index(),
         )
     }

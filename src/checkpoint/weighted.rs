@@ -3,11 +3,9 @@ use core::iter::FusedIterator;
 use core::mem;
 
 use super::Decreasing;
-use crate::arena::write;
 use crate::int::total;
-use crate::list::into_iter;
 use crate::num::{Num, Sum, scale_fraction};
-use crate::plan::{Entries, check_positions, narrow_positions, plan};
+use crate::storage::{Entries, check_positions, into_iter, narrow_positions, plan, write};
 use crate::{Argument, Error, Int, Interval};
 
 /// [`Decreasing`], stretched so that its segments shorten in weight and not in steps. The weights
@@ -83,7 +81,7 @@ struct Levels {
 }
 
 impl Levels {
-    const MULTIPLIES_FAST: bool = usize::BITS >= 64;
+    const MULTIPLIES_FAST: bool = crate::target::HAS_64_BIT_ARITHMETIC;
 
     fn new(steps: u64, total: u64) -> Self {
         // The ratio is high by at most 2^-63, so a level is high by under `1 / total` before it is

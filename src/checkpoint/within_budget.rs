@@ -1,8 +1,8 @@
 use super::frontiers::{self, Frontiers};
 use super::{Chain, LeastPeak, Optimum, least_peak};
-use crate::arena::{read, reserve, take, take_records, write};
 use crate::int::positive;
 use crate::num::Sum;
+use crate::storage::{read, reserve, take, take_records, write};
 use crate::{Arena, Argument, Error, Int, Word};
 
 /// Finds the plan with the least recompute whose peak fits a budget.
@@ -122,7 +122,7 @@ impl<'a, B: Int, C: Int> WithinBudget<'a, B, C> {
     fn search(&self, mut words: &mut [Word]) -> Option<(usize, bool)> {
         let steps = self.chain.steps();
         let ends = take(&mut words, steps);
-        write(ends, steps.wrapping_sub(1), Word::at(steps));
+        crate::storage::write_if_present(ends, steps.wrapping_sub(1), Word::at(steps));
         if self.keeps_everything() {
             return Some((steps.saturating_sub(1), true));
         }

@@ -1,8 +1,7 @@
 //! The crate's one error type.
 
+mod message;
 mod subject;
-
-use core::fmt;
 
 pub use subject::{Argument, Quantity};
 
@@ -72,16 +71,16 @@ pub enum Error {
     /// The region is not a grid.
     NotAGrid,
 
-    /// The shape has more axes than the view's type allows.
+    /// The shape has more axes than `MAX_RANK` allows.
     RankTooHigh {
         /// The number of axes in the shape.
         rank: usize,
     },
-    /// The view does not have this axis.
+    /// The tensor or nest does not have this axis.
     NoSuchAxis {
         /// The axis asked for.
         axis: usize,
-        /// The number of axes in the view.
+        /// The number of axes that it has.
         rank: usize,
     },
     /// An order of axes names one twice.
@@ -164,115 +163,181 @@ pub enum Error {
     StuckGenerator,
     /// The text names no [`VertexType`](crate::sparse::VertexType).
     UnknownVertexType,
-}
 
-impl Error {
-    /// The message of an error that a table built at compile time can meet.
-    pub(crate) const fn const_message(self) -> &'static str {
-        match self {
-            Self::Negative(argument) => argument.negative_message(),
-            Self::Zero(argument) => argument.zero_message(),
-            Self::Overflow(quantity) => quantity.overflow_message(),
-            Self::TaperAboveOne => "the taper must be a fraction from 0 to 1",
-            _ => "the arguments are not valid",
-        }
-    }
-}
+    /// An entry of a list is below zero.
+    NegativeAt {
+        /// The list, or the field of its entries.
+        argument: Argument,
+        /// The number of the axis, device, buffer or other entry.
+        position: usize,
+    },
+    /// An entry of a list is zero.
+    ZeroAt {
+        /// The list, or the field of its entries.
+        argument: Argument,
+        /// The number of the axis, device, buffer or other entry.
+        position: usize,
+    },
+    /// An entry of a list ends before it starts.
+    ReversedAt {
+        /// The list, or the field of its entries.
+        argument: Argument,
+        /// The number of the axis, buffer or other entry.
+        position: usize,
+    },
+    /// A list has more entries than its type has room for.
+    TooMany {
+        /// The list.
+        argument: Argument,
+        /// The most entries that it can have.
+        most: usize,
+    },
+    /// A stride or an offset in bytes is not a whole number of elements.
+    PartialElement(Argument),
+    /// A block reaches outside the tensor or block that it refers to.
+    BlockOutside {
+        /// The first axis on which it does.
+        axis: usize,
+    },
+    /// Two shapes that must be equal are not.
+    AxisDiffers {
+        /// The first axis whose lengths differ, or that only one shape has.
+        axis: usize,
+    },
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Negative(_) | Self::Zero(_) | Self::Overflow(_) | Self::TaperAboveOne => {
-                f.write_str(self.const_message())
-            }
-            Self::Empty(argument) => write!(f, "`{argument}` must have at least one entry"),
-            Self::Reversed(argument @ (Argument::Interval | Argument::Range)) => {
-                write!(f, "`{argument}` ends before it starts")
-            }
-            Self::Reversed(argument) => {
-                write!(f, "an interval in `{argument}` ends before it starts")
-            }
-            Self::TotalTooLarge(argument) => {
-                write!(f, "the sum of `{argument}` does not fit `u64`")
-            }
-            Self::WrongLen { argument, expected } => {
-                write!(f, "`{argument}` must have length {expected}")
-            }
-            Self::PastEnd { len } => write!(f, "the interval must end at or before {len}"),
-            Self::TableTooShort { needed } => {
-                write!(f, "the table is too short: a length of {needed} is enough")
-            }
-            Self::ArenaTooShort { needed } => {
-                write!(f, "the arena is too short: a length of {needed} is enough")
-            }
-            Self::OutOfMemory => f.write_str("there is not enough memory for the plan"),
-            Self::PartialDevice => f.write_str("`tiles` must be a multiple of `tiles_per_device`"),
-            Self::NoPositiveShare => f.write_str("at least one of `shares` must be above 0"),
-            Self::TotalsDecrease => f.write_str("`totals` must not decrease"),
-            Self::NotInOneRow => f.write_str("the interval must be non-empty and within one row"),
-            Self::NotAGrid => f.write_str(
-                "the region is not a grid: each interval must be non-empty and within one row, \
-                 and each column must list the same rows",
-            ),
-            Self::RankTooHigh { rank } => write!(
-                f,
-                "the shape needs a view whose `MAX_RANK` is at least {rank}"
-            ),
-            Self::NoSuchAxis { axis, rank } => {
-                write!(f, "a view of rank {rank} has no axis {axis}")
-            }
-            Self::RepeatedAxis { axis } => write!(f, "`order` names axis {axis} twice"),
-            Self::CannotBroadcast => {
-                f.write_str("a broadcast can only add leading axes and stretch axes of length 1")
-            }
-            Self::WrongElementCount { expected } => {
-                write!(f, "the lengths in `shape` must multiply to {expected}")
-            }
-            Self::ReshapeNeedsCopy => f.write_str("the view cannot take this shape without a copy"),
-            Self::ShapesDiffer { view } => write!(
-                f,
-                "view {view} must match view 0 in rank and in every axis but the joined one"
-            ),
-            Self::NegativeAddress => f.write_str("the view reaches an address below 0"),
-            Self::OutsideBuffer { needed } => write!(
-                f,
-                "the view needs a buffer whose length is at least {needed}"
-            ),
-            Self::MissingElement { argument, element } => {
-                write!(f, "element {element} is missing from `{argument}`")
-            }
-            Self::RepeatedElement { argument, element } => {
-                write!(f, "element {element} is repeated in `{argument}`")
-            }
-            Self::ElementOutOfRange { argument, element } => write!(
-                f,
-                "element {element} in `{argument}` is past the end of the tensor"
-            ),
-            Self::Aliased { buffer, offset } => write!(
-                f,
-                "two elements of one tile are at offset {offset} of buffer {buffer}; \
-                 `Aliases::KeepLowest` allows that"
-            ),
-            Self::NoAddresses => f.write_str("regions made without a layout have no addresses"),
-            Self::NotAPartition { segment } => write!(
-                f,
-                "segment {segment} is wrong or missing: a plan's segments must be non-empty and \
-                 adjoin, from 0 to the end of the chain"
-            ),
-            Self::OverBudget { least_peak } => write!(
-                f,
-                "no plan fits the budget: the least peak is {least_peak} bytes"
-            ),
-            Self::TooManyIds { available } => write!(
-                f,
-                "`count` must be at most {available}, the size of `range`"
-            ),
-            Self::StuckGenerator => f.write_str("the random number generator is stuck"),
-            Self::UnknownVertexType => f.write_str(
-                "a vertex type is one of Forward, GradA, Transposed, GradW and GradWAmp",
-            ),
-        }
-    }
+    /// The greatest size of a part is less than one grain.
+    SizeBelowGrain,
+    /// The mesh does not have this axis.
+    NoSuchMeshAxis {
+        /// The axis asked for.
+        axis: usize,
+        /// The number of axes in the mesh.
+        rank: usize,
+    },
+    /// A mesh axis cuts the tensor a second time.
+    MeshAxisReused {
+        /// That mesh axis.
+        axis: usize,
+    },
+    /// There is no device or part with this number.
+    NoSuchDevice {
+        /// The number asked for.
+        device: usize,
+        /// How many there are.
+        devices: usize,
+    },
+    /// The devices' memory cannot hold all the items in order.
+    OverCaps {
+        /// The first item that is left over when every device is filled in turn.
+        item: usize,
+    },
+    /// There are more items than the parts may hold.
+    TooManyItems {
+        /// The least `max_items` that is enough.
+        needed: usize,
+    },
+
+    /// Two elements of the view may have the same address.
+    MayOverlap {
+        /// The view.
+        argument: Argument,
+        /// The axis whose stride is within the reach of the smaller ones.
+        axis: usize,
+    },
+    /// The view's offset, runs or strides are not multiples of the engine's alignment.
+    Misaligned(Argument),
+
+    /// The window is longer than the padded input.
+    WindowTooLong,
+    /// The overlap of two windows is not less than their size.
+    OverlapTooLarge,
+    /// The nest has no output.
+    NoOutput,
+    /// The nest has no operand with this number.
+    NoSuchOperand {
+        /// The number asked for.
+        operand: usize,
+    },
+    /// An operand uses an axis that the nest does not have.
+    UnknownOperandAxis {
+        /// The operand.
+        operand: usize,
+        /// The axis.
+        axis: usize,
+    },
+    /// An operand uses an axis twice.
+    RepeatedOperandAxis {
+        /// The operand.
+        operand: usize,
+        /// The axis.
+        axis: usize,
+    },
+    /// An operand that is not an input has a window.
+    WindowNotOnInput {
+        /// The operand.
+        operand: usize,
+        /// The axis of the window.
+        axis: usize,
+    },
+    /// A window's number of outputs is not the extent of its axis.
+    WindowExtentDiffers {
+        /// The operand.
+        operand: usize,
+        /// The axis of the window.
+        axis: usize,
+    },
+    /// An output does not use the same axes as the first one.
+    OutputAxesDiffer {
+        /// The later output.
+        operand: usize,
+        /// An axis that only one of the two uses.
+        axis: usize,
+    },
+    /// A scratch operand has more than one slot.
+    ScratchSlots {
+        /// The operand.
+        operand: usize,
+    },
+    /// A block's size along an axis is above the extent, or is not whole grains.
+    BadBlockSize {
+        /// The axis.
+        axis: usize,
+    },
+    /// An order of loops leaves out an axis that is cut, or has a reduction outside another loop.
+    BadLoopOrder {
+        /// The axis.
+        axis: usize,
+    },
+    /// No tiling fits the local memory.
+    OverLocalMemory {
+        /// The least number of bytes that a tiling fits.
+        least_footprint: u64,
+    },
+
+    /// Two buffers that are alive at the same time share a byte.
+    BuffersCollide {
+        /// The lower-numbered buffer.
+        first: usize,
+        /// The other one.
+        second: usize,
+    },
+    /// A buffer's offset is not a multiple of its alignment.
+    BufferMisaligned {
+        /// The buffer.
+        buffer: usize,
+    },
+    /// The end of a buffer does not fit the integer type.
+    BufferEndOverflow {
+        /// The buffer.
+        buffer: usize,
+    },
+    /// No placement that fits the capacity was found.
+    OverCapacity {
+        /// Whether it is proven that none exists. If not, more effort may find one.
+        is_proven: bool,
+        /// The lowest peak that was reached.
+        best_peak: u64,
+    },
 }
 
 impl core::error::Error for Error {}

@@ -3,7 +3,7 @@
 use core::fmt;
 
 macro_rules! arguments {
-    ($($variant:ident $name:literal),+ $(,)?) => {
+    ($($variant:ident $name:literal $(per $entry:literal)?),+ $(,)?) => {
         /// The argument that an [`Error`](crate::Error) is about. It displays as its name.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -14,6 +14,14 @@ macro_rules! arguments {
         }
 
         impl Argument {
+            /// What the positions in a list of these count.
+            pub(crate) const fn entry_name(self) -> &'static str {
+                match self {
+                    $($(Self::$variant => $entry,)?)+
+                    _ => "entry",
+                }
+            }
+
             // Whole sentences, because a compile error cannot be formatted.
             pub(crate) const fn negative_message(self) -> &'static str {
                 match self {
@@ -41,16 +49,16 @@ macro_rules! arguments {
 arguments! {
     Buckets "buckets",
     BufferLen "buffer_len",
-    Bytes "bytes",
+    Bytes "bytes" per "item",
     Channels "channels",
-    Costs "costs",
+    Costs "costs" per "item",
     Count "count",
     Data "data",
     Denominator "denominator",
     Devices "devices",
     Elements "elements",
     Factor "factor",
-    Grain "grain",
+    Grain "grain" per "axis",
     Group "group",
     Indices "indices",
     InnerSize "inner_size",
@@ -70,8 +78,8 @@ arguments! {
     Range "range",
     Region "region",
     Regions "regions",
-    Shape "shape",
-    Shares "shares",
+    Shape "shape" per "axis",
+    Shares "shares" per "part",
     Splits "splits",
     Step "step",
     Steps "steps",
@@ -84,6 +92,48 @@ arguments! {
     Weights "weights",
     Width "width",
     Workers "workers",
+
+    Block "block" per "axis",
+    ByteOffset "byte_offset",
+    ElementBytes "element_bytes" per "operand",
+
+    BlockSize "block_size",
+    Caps "caps" per "device",
+    Earlier "earlier" per "part",
+    First "first",
+    Grains "grains" per "axis",
+    Loads "loads" per "item",
+    MaxItems "max_items",
+    MaxSize "max_size",
+    Mesh "mesh" per "mesh axis",
+    Speeds "speeds" per "device",
+
+    Align "align" per "buffer",
+    Destination "destination",
+    Loops "loops" per "loop",
+    MaxBytes "max_bytes",
+    MaxCount "max_count" per "loop",
+    MaxLen "max_len",
+    Source "source",
+    Stride "stride" per "loop",
+
+    Axes "axes" per "axis",
+    Dilation "dilation",
+    Dimensions "dimensions",
+    Extent "extent" per "axis",
+    Kernel "kernel",
+    Operands "operands" per "operand",
+    Outputs "outputs",
+    Overlap "overlap",
+    Padding "padding",
+    Sizes "sizes" per "axis",
+    Slots "slots" per "operand",
+
+    Buffers "buffers" per "buffer",
+    Capacity "capacity",
+    Lifetime "lifetime" per "buffer",
+    Offsets "offsets" per "buffer",
+    Size "size" per "buffer",
 }
 
 macro_rules! quantities {
@@ -118,4 +168,12 @@ quantities! {
     Stride "a stride" "`i64`",
     TableLen "the number of entries in the plan" "`usize`",
     Tiles "`devices` x `tiles_per_device`" "`usize`",
+
+    ByteOffset "a view's end address in bytes" "the integer type",
+    Cost "the cost of a tiling" "`u64`",
+    Devices "the number of devices in the mesh" "`usize`",
+    Footprint "the footprint in bytes" "the integer type",
+    Outputs "the number of outputs" "the integer type",
+    Peak "the peak in bytes" "the integer type",
+    Steps "the number of steps" "`usize`",
 }

@@ -1,10 +1,9 @@
 use super::slab::{Slab, Slabs};
 use super::view::count_elements;
 use super::{Layout, View};
-use crate::arena::{between, read, write};
 use crate::int::fit;
-use crate::list::numbered;
 use crate::num::Num;
+use crate::storage::{between, numbered, read, write};
 use crate::{Argument, Error, Int, Quantity};
 
 /// Views joined along one axis. They can be in different buffers.

@@ -4,6 +4,7 @@
 //! is a layout within one buffer, and a [`Concat`] joins views. [`Runs`] reads a layout in element
 //! order, and the planners in [`regions`](crate::regions) read it in memory order.
 
+mod block;
 mod concat;
 mod cursor;
 mod runs;
@@ -13,6 +14,7 @@ mod view;
 mod view_ops;
 mod walker;
 
+pub use block::{Block, PerAxis};
 pub use concat::Concat;
 pub use runs::{Runs, RunsIter};
 pub(crate) use slab::Slabs;

@@ -2,9 +2,8 @@ use core::iter::FusedIterator;
 
 use super::cursor::{Cursor, Tour};
 use super::{Layout, Slabs, Span};
-use crate::list::into_iter;
 use crate::num::Num;
-use crate::plan::{Entries, plan, write_all};
+use crate::storage::{Entries, into_iter, plan, write_all};
 use crate::{Error, Int, Interval};
 
 /// An interval's longest runs of consecutive addresses, in element order: what a gather copies.

@@ -3,11 +3,11 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use super::Layout;
 use super::slab::{Slab, Slabs};
-use crate::arena::between;
+use super::{Layout, PerAxis};
 use crate::int::{fit, non_negative};
 use crate::num::Num;
+use crate::storage::between;
 use crate::{Argument, Error, Int, Quantity};
 
 /// A tensor within one buffer, described as NumPy and DLPack do: a shape, signed strides in
@@ -41,12 +41,12 @@ use crate::{Argument, Error, Int, Quantity};
 #[must_use]
 pub struct View<T: Int, const MAX_RANK: usize> {
     /// Entries from `rank` on mean nothing.
-    pub(super) shape: [T; MAX_RANK],
-    pub(super) strides: [i64; MAX_RANK],
-    pub(super) rank: usize,
-    pub(super) offset: Num<T>,
-    pub(super) elements: Num<T>,
-    pub(super) buffer: u32,
+    pub(crate) shape: [T; MAX_RANK],
+    pub(crate) strides: [i64; MAX_RANK],
+    pub(crate) rank: usize,
+    pub(crate) offset: Num<T>,
+    pub(crate) elements: Num<T>,
+    pub(crate) buffer: u32,
 }
 
 impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
@@ -58,12 +58,7 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
     pub fn new(shape: &[T]) -> Result<Self, Error> {
         let mut view = Self::scalar();
         view.set_shape(shape)?;
-        let mut stride = Num::<T>::one();
-        for (slot, &len) in view.strides.iter_mut().zip(shape).rev() {
-            // Only a stride that is never used can be out of range.
-            *slot = stride.wide().try_into().unwrap_or(0);
-            stride = stride * Num::of(len);
-        }
+        view.set_contiguous_strides();
         Ok(view)
     }
 
@@ -86,9 +81,7 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
         for (slot, &stride) in view.strides.iter_mut().zip(strides) {
             *slot = stride;
         }
-        view.offset = Num::new(non_negative(offset, Argument::Offset)?);
-        view.end_address()?;
-        Ok(view)
+        view.at_offset(offset)
     }
 
     /// The same view, once it is known to lie within a buffer of `buffer_len` elements, in O(rank).
@@ -107,6 +100,16 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
     /// The same view of the buffer with this id, in constant time. [Example](Self#example).
     pub fn in_buffer(self, buffer: u32) -> Self {
         Self { buffer, ..self }
+    }
+
+    /// The same view with element 0 at `offset`, in O(rank). [Example](super::Block#example).
+    ///
+    /// # Errors
+    /// If the offset or an address is negative, or the end address does not fit `T`.
+    pub fn at_offset(mut self, offset: T) -> Result<Self, Error> {
+        self.offset = Num::new(non_negative(offset, Argument::Offset)?);
+        self.end_address()?;
+        Ok(self)
     }
 
     /// The number of axes, in constant time. [Example](Self#example).
@@ -152,6 +155,35 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
         }
     }
 
+    /// [`new`](Self::new) for a shape that has been checked.
+    #[inline]
+    pub(crate) fn contiguous(shape: PerAxis<T, MAX_RANK>) -> Self {
+        let mut view = Self {
+            shape: shape.values,
+            rank: shape.rank,
+            ..Self::scalar()
+        };
+        view.elements = view.set_contiguous_strides();
+        view
+    }
+
+    /// Returns the number of elements.
+    #[inline]
+    fn set_contiguous_strides(&mut self) -> Num<T> {
+        let mut stride = Num::<T>::one();
+        for (slot, &len) in self
+            .strides
+            .iter_mut()
+            .zip(between(&self.shape, 0, self.rank))
+            .rev()
+        {
+            // Only a stride that is never used can be out of range.
+            *slot = stride.wide().try_into().unwrap_or(0);
+            stride = stride * Num::of(len);
+        }
+        stride
+    }
+
     /// Sets the shape, the rank and the number of elements.
     pub(super) fn set_shape(&mut self, shape: &[impl Int]) -> Result<(), Error> {
         self.rank = shape.len();
@@ -167,7 +199,7 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
     }
 
     /// One past the highest address, or 0 if there are no elements.
-    fn end_address(&self) -> Result<u64, Error> {
+    pub(crate) fn end_address(&self) -> Result<u64, Error> {
         if self.elements.is_zero() {
             return Ok(0);
         }
@@ -205,7 +237,7 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
     }
 }
 
-pub(super) fn count_elements<T: Int>(shape: &[T]) -> Result<Num<T>, Error> {
+pub(crate) fn count_elements<T: Int>(shape: &[T]) -> Result<Num<T>, Error> {
     let mut product = Some(Num::one());
     for &len in shape {
         if len.is_zero() {

@@ -1,11 +1,11 @@
 //! New views from old. Each addresses only what the old one did, so its addresses need no check.
 
-use super::View;
+use super::block::same_rank;
 use super::view::count_elements;
-use crate::arena::{read, write};
+use super::{Block, View};
 use crate::int::positive;
-use crate::list::numbered;
 use crate::num::Num;
+use crate::storage::{numbered, read, write};
 use crate::{Argument, Error, Int, Interval, Quantity};
 
 impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
@@ -17,6 +17,32 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
         let (len, stride) = self.axis(axis)?;
         let (start, end) = interval.into().within(len.wide())?;
         self.set_axis(axis, start, end - start, stride)?;
+        Ok(self)
+    }
+
+    /// Keeps the elements of `block`, in O(rank). [Example](Block#example).
+    ///
+    /// # Errors
+    /// If the block has another rank, or reaches past the end of an axis.
+    pub fn block<const BLOCK_RANK: usize>(
+        mut self,
+        block: &Block<T, BLOCK_RANK>,
+    ) -> Result<Self, Error> {
+        same_rank(block.rank(), self.rank)?;
+        let (mut offset, mut elements) = (self.offset, Num::one());
+        let axes = self.shape.iter_mut().zip(&self.strides);
+        for (axis, ((len, &stride), interval)) in numbered(axes.zip(block.intervals())) {
+            if interval.end > *len {
+                return Err(Error::BlockOutside { axis });
+            }
+            let (start, end) = interval.ends();
+            *len = (end - start).value();
+            (offset, elements) = (offset + start * Num::of(stride), elements * (end - start));
+        }
+        self.elements = elements;
+        if !elements.is_zero() {
+            self.offset = offset;
+        }
         Ok(self)
     }
 

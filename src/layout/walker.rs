@@ -6,12 +6,12 @@
 use super::cursor::{Cursor, Tour};
 use super::slab::{Slab, Slabs};
 use crate::Int;
-use crate::arena::write;
-use crate::int::Sealed;
+use crate::int::IntWidth;
 use crate::num::Num;
+use crate::storage::write;
 
 /// An address run: its buffer, its start and end there, and its first element.
-pub(crate) type Piece<T> = [<T as Sealed>::PlanCell; 4];
+pub(crate) type Piece<T> = [<T as IntWidth>::PlanCell; 4];
 
 /// A buffer, and an address in it that two elements have.
 pub(crate) type Alias<T> = (u32, Num<T>);

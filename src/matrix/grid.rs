@@ -1,8 +1,7 @@
 use super::Row;
 use crate::int::positive;
-use crate::list::{List, list};
 use crate::num::Num;
-use crate::plan::plan_of_items;
+use crate::storage::{List, list, plan_of_items};
 use crate::{Argument, Error, Int, Interval, Intervals};
 
 /// A solid block of a matrix.

@@ -1,7 +1,6 @@
 use crate::int::positive;
-use crate::list::{List, list};
 use crate::num::Num;
-use crate::plan::{Entries, plan};
+use crate::storage::{Entries, List, list, plan};
 use crate::{Argument, Error, Int, Interval, Quantity};
 
 /// Where an interval that lies within one row is.

@@ -2,8 +2,8 @@ use core::fmt;
 use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Mul, Sub, SubAssign};
 
 use super::{div_rem, div_rem_narrow};
-use crate::arena::Cell;
-use crate::int::{Int, Sealed};
+use crate::int::{Int, IntWidth};
+use crate::word::Cell;
 
 /// A non-negative `T` for run-time work, held in 32 or 64 bits. Its operators wrap.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

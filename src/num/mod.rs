@@ -15,7 +15,7 @@ pub(crate) const fn scale_fraction(part: u64, whole: u64, scale: u64) -> (u64, u
     if (part | scale) >> 32 == 0 {
         return div_rem(part.wrapping_mul(scale), whole);
     }
-    if usize::BITS < 64 {
+    if !crate::target::HAS_64_BIT_ARITHMETIC {
         return scale_by_shifting(part, whole, scale);
     }
     let product = (part as u128).wrapping_mul(scale as u128);

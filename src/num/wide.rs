@@ -12,7 +12,7 @@ use crate::Int;
 pub struct Wide<T>(u64, PhantomData<T>);
 
 impl<T: Int> Wide<T> {
-    const NARROW: bool = T::PLAN_BITS <= 32 && usize::BITS <= 32;
+    const NARROW: bool = T::PLAN_BITS <= 32 && crate::target::COUNTS_FIT_32_BITS;
     pub(crate) const ZERO: Self = Self::new(0);
     pub(crate) const ONE: Self = Self::new(1);
 

@@ -4,9 +4,9 @@ use super::Mapping;
 use super::mapping::{Lists, visit_intervals};
 use super::parity::proves_exact_cover;
 use super::sort::sort;
-use crate::arena::{checked_len, reserve, take_records, words_for};
 use crate::int::non_negative;
 use crate::num::Num;
+use crate::storage::{checked_len, reserve, take_records, words_for};
 use crate::{Arena, Argument, Error, Int, Interval, Word};
 
 /// Checks a [`Mapping`] by itself, for cores that will each plan only their own tile.
@@ -67,7 +67,7 @@ impl<'a, T: Int, M: Mapping<T> + ?Sized> MappingCheck<'a, T, M> {
 super::copy_whatever_is_borrowed!(MappingCheck<M>);
 
 /// The start and end of an interval, and the number of its list.
-pub(super) type Entry<T> = [<T as crate::int::Sealed>::PlanCell; 3];
+pub(super) type Entry<T> = [<T as crate::int::IntWidth>::PlanCell; 3];
 
 pub(super) const fn arena_len<T: Int>(intervals: usize) -> usize {
     words_for::<T>(intervals.saturating_add(intervals / 2), 3)

@@ -4,8 +4,9 @@ use super::coverage::Survey;
 use super::mapping::{Lists, visit_intervals};
 use super::table::{Link, Writer};
 use super::tile_index::TileIndex;
-use crate::arena::read;
 use crate::num::Num;
+use crate::storage::read;
+use crate::target::HAS_DEEP_PIPELINE;
 use crate::{Int, Interval};
 
 /// Gives each tile a record for every interval that starts on it.
@@ -116,8 +117,6 @@ fn place<T: Int>(
     last
 }
 
-/// Whether [`place_batch`] pays for its code and stack.
-const HAS_DEEP_PIPELINE: bool = usize::BITS >= 64;
 const BATCH: usize = 64;
 
 /// [`place`] for each interval. All their tiles are looked up before any is written, so that the

@@ -4,7 +4,7 @@ use super::mapping::Lists;
 use super::table::{self, Table};
 use super::tile_index::{self, TileIndex};
 use super::{Mapping, SolvedTiles};
-use crate::arena::reserve;
+use crate::storage::reserve;
 use crate::{Arena, Argument, Error, Int, Interval, Word};
 
 /// Cuts the whole tensor's regions by tile, where a runtime has those and no layout.

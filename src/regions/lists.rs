@@ -3,12 +3,10 @@
 use core::ops::Range;
 
 use super::table::{Origin, Record};
-use crate::arena::between;
-use crate::interval::Sealed;
+use crate::interval::IntervalSource;
 use crate::layout::Span;
-use crate::list::{List, format_as_list, list};
 use crate::num::Num;
-use crate::plan::plan_of_items;
+use crate::storage::{List, between, format_as_list, list, plan_of_items};
 use crate::{Error, Int, Interval, Intervals};
 
 /// The position at which interval `number` of a tile starts.
@@ -221,7 +219,7 @@ impl<T: Int> List for Region<'_, T> {
     #[inline]
     fn item(&self, position: usize) -> Interval<T> {
         let number = self.first.wrapping_add(position);
-        let [element, end, _] = crate::arena::read(self.records, number);
+        let [element, end, _] = crate::storage::read(self.records, number);
         let start = position_of::<T>(self.records, number);
         let element_at = |position: Num<T>| Num::load(element) + (position - start);
         Interval::between(
@@ -237,7 +235,7 @@ plan_of_items!([T: Int] Region<'_, T>, Interval<T>);
 
 impl<T: Int> Intervals<T> for Region<'_, T> {}
 
-impl<T: Int> Sealed<T> for Region<'_, T> {
+impl<T: Int> IntervalSource<T> for Region<'_, T> {
     fn interval_count(&self) -> usize {
         self.item_count()
     }

@@ -6,9 +6,9 @@ use super::sort::sort;
 use super::sweep::sweep;
 use super::table::{self, Table, Writer};
 use super::{Aliases, SolvedTiles};
-use crate::arena::{read, reserve, take_records, words_for, write};
 use crate::layout::{Alias, Order, Piece, Slabs, Walker};
 use crate::num::Num;
+use crate::storage::{read_or_default, reserve, take_records, words_for, write};
 use crate::{Arena, Argument, Error, Int, Interval, Word};
 
 /// What the planners that read a layout share.
@@ -111,7 +111,7 @@ impl<'a, T: Int> Job<'a, T> {
     fn write_tile(&self, tile: usize, pieces: usize, mut words: &mut [Word]) -> Option<Alias<T>> {
         let mut writer = self.table().writer(&mut words);
         let pieces = take_records::<T, 4>(&mut words, pieces);
-        let [_, end_of_last_tile, ..] = read(writer.tiles, tile.wrapping_sub(1));
+        let [_, end_of_last_tile, ..] = read_or_default(writer.tiles, tile.wrapping_sub(1));
         let first = Num::<T>::load(end_of_last_tile);
         let unwritten = writer.records.get_mut(first.index()..).unwrap_or_default();
         sort::<T, 4>(pieces, unwritten.as_flattened_mut().as_chunks_mut().0);

@@ -3,8 +3,7 @@
 use super::table::Table;
 use super::{Region, RegionList, SpanList};
 use crate::layout::Span;
-use crate::list::{List, format_as_list, list};
-use crate::plan::plan_of_items;
+use crate::storage::{List, format_as_list, list, plan_of_items};
 use crate::{Arena, Int};
 
 /// The regions of every tile. Its items are each tile's [`RegionList`].

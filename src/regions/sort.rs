@@ -1,8 +1,8 @@
 //! A merge sort with no recursion and no panic, which `core`'s sorts do not promise.
 
 use crate::Int;
-use crate::arena::{between, read, write};
 use crate::num::Num;
+use crate::storage::{between, read, write};
 
 /// Sorts records by their first two fields, in O(n log n), or in O(n) if they are nearly sorted.
 /// `spare` holds half as many records, rounded down.

@@ -3,9 +3,9 @@
 use super::Aliases;
 use super::table::{Link, Writer};
 use crate::Int;
-use crate::arena::{read, write};
 use crate::layout::{Alias, Order, Piece};
 use crate::num::Num;
+use crate::storage::{read, write};
 
 /// Walks up the addresses, and gives each to the lowest-numbered element there. Stops at the first
 /// alias that the policy rejects, and returns it.

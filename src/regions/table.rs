@@ -6,19 +6,20 @@
 use core::marker::PhantomData;
 
 use super::lists::RegionList;
-use crate::arena::{Cell, between, take_records, words_for};
-use crate::int::Sealed;
+use crate::int::IntWidth;
 use crate::num::Num;
+use crate::storage::{between, between_or_empty, take_records, words_for};
+use crate::word::Cell;
 use crate::{Int, Word};
 
 /// A tile's first record, the ends of its intervals and of its regions among the records, and the
 /// position that it has reached.
-pub(super) type Tile<T> = [<T as Sealed>::PlanCell; 4];
+pub(super) type Tile<T> = [<T as IntWidth>::PlanCell; 4];
 /// Record `i` of a tile has the first element and the end position of its interval `i`, and the
 /// first interval of its region `i`.
-pub(super) type Record<T> = [<T as Sealed>::PlanCell; 3];
+pub(super) type Record<T> = [<T as IntWidth>::PlanCell; 3];
 /// The buffer and offset of a region, numbered as the records are.
-pub(super) type Origin<T> = [<T as Sealed>::PlanCell; 2];
+pub(super) type Origin<T> = [<T as IntWidth>::PlanCell; 2];
 
 pub(super) const fn arena_len<T: Int>(tiles: usize, records: usize, has_addresses: bool) -> usize {
     words_for::<T>(tiles, 4)
@@ -57,7 +58,7 @@ impl<T: Int> Table<T> {
     pub(super) fn tile<'a>(&self, words: &'a [Word], tile: usize) -> RegionList<'a, T> {
         let cells = T::PlanCell::view(words);
         let field = |number: usize| {
-            Num::<T>::load(crate::arena::read(
+            Num::<T>::load(crate::storage::read(
                 cells,
                 tile.wrapping_mul(4).wrapping_add(number),
             ))
@@ -70,7 +71,7 @@ impl<T: Int> Table<T> {
             .unwrap_or_default();
         RegionList::new(
             between(records.as_chunks().0, first, intervals_end),
-            between(origins.as_chunks().0, first, regions_end.min(self.origins)),
+            between_or_empty(origins.as_chunks().0, first, regions_end.min(self.origins)),
             regions_end.wrapping_sub(first),
             field(3),
         )

@@ -2,8 +2,8 @@
 
 use super::coverage::{Entry, Survey, entry};
 use super::mapping::{Lists, visit_intervals};
-use crate::arena::{between, read, take, take_records, words_for, write};
 use crate::num::Num;
+use crate::storage::{between, read, take, take_records, words_for, write};
 use crate::{Error, Int, Word};
 
 pub(super) const fn arena_len<T: Int>(intervals: usize) -> usize {
@@ -89,7 +89,11 @@ impl<'a, T: Int> TileIndex<'a, T> {
     pub(super) fn entries_from(&self, element: Num<T>) -> &'a [Entry<T>] {
         let next_bucket = element.shifted_down(self.shift).index().wrapping_add(1);
         let guess = self.guess(element).unwrap_or(0);
-        let candidates = between(self.entries, guess, read(self.earlier, next_bucket).index());
+        let candidates = crate::storage::between_or_empty(
+            self.entries,
+            guess,
+            crate::storage::read_or_default(self.earlier, next_bucket).index(),
+        );
         let passed = candidates.partition_point(|&[_, end, _]| Num::load(end) <= element);
         between(self.entries, guess.wrapping_add(passed), self.entries.len())
     }

@@ -1,7 +1,7 @@
 use super::{RegionList, SpanList};
 use crate::int::{non_negative, positive};
-use crate::list::{List, list};
 use crate::split::{Deal, Split};
+use crate::storage::{List, list};
 use crate::{Argument, Error, Int, Interval};
 
 /// What [`Work`] can cut: a [`RegionList`] or a [`SpanList`]. The trait is sealed.

@@ -4,11 +4,14 @@ use rand_core::Rng;
 
 use super::Values;
 use super::random::{draw_each, permute, try_up_to};
-use crate::arena::{Cell, between, read, reserve, take, take_records, words_for, write};
 use crate::int::{non_negative, positive};
-use crate::list::{List, format_as_list, list, numbered};
 use crate::num::{Num, Wide};
 use crate::split::Grains;
+use crate::storage::{
+    List, between, format_as_list, list, numbered, read, reserve, take, take_records, words_for,
+    write, write_if_present,
+};
+use crate::word::Cell;
 use crate::{Arena, Argument, Error, Int, Quantity, Word};
 
 /// Lays out one sub-group's indices over buckets, among the elements of other sub-groups.
@@ -173,7 +176,7 @@ impl<T: Int> Buckets<T> {
             let mut found = 0usize;
             for (slot, (size, holder)) in numbered(slot_sizes.iter_mut().zip(&*order)) {
                 *size = read(sizes, holder.index());
-                write(rows, found, Word::at(slot));
+                write_if_present(rows, found, Word::at(slot));
                 found = found.wrapping_add(usize::from(holder.index() < self.splits));
             }
             take(&mut rows, self.splits);

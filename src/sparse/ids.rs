@@ -6,11 +6,13 @@ use rand_core::Rng;
 
 use super::Values;
 use super::random::{draw_each, try_up_to};
-use crate::arena::{Cell, between, read, reserve, take, words_for, write};
 use crate::int::positive;
-use crate::list::{List, format_as_list, list, numbered};
 use crate::num::Num;
-use crate::plan::{Entries, plan};
+use crate::storage::{
+    Entries, List, between, format_as_list, list, numbered, plan, read, reserve, take, words_for,
+    write,
+};
+use crate::word::Cell;
 use crate::{Arena, Argument, Error, Int, Word};
 
 /// Draws distinct sub-group ids from a range: uniformly, and in random order.

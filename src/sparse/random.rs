@@ -5,8 +5,8 @@
 
 use rand_core::Rng;
 
-use crate::arena::{read, write};
 use crate::num::Num;
+use crate::storage::{read, write};
 use crate::{Error, Int, Word};
 
 /// A working generator passes each try with a probability above 1/2.

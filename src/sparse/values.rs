@@ -1,8 +1,7 @@
 use core::marker::PhantomData;
 
-use crate::arena::{Cell, read};
-use crate::list::{List, format_as_list, list};
-use crate::plan::{Entries, plan, write_all};
+use crate::storage::{Entries, List, format_as_list, list, plan, read, write_all};
+use crate::word::Cell;
 use crate::{Int, Word};
 
 /// A list of numbers in a result: ids, sizes or slots.

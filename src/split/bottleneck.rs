@@ -1,10 +1,9 @@
 use core::iter::FusedIterator;
 
-use crate::arena::{between, read};
 use crate::int::{non_negative, positive, total};
 use crate::num::Sum;
-use crate::plan::{Entries, check_positions, plan, write_positions};
 use crate::search::{Probe, least_limit_from_below};
+use crate::storage::{Entries, check_positions, plan, read, read_or_default, write_positions};
 use crate::{Argument, Error, Int, Interval};
 
 /// The split of weighted items whose heaviest part is lightest: pipeline stages by cost, or the
@@ -140,7 +139,7 @@ impl<'a, W: Int> Bottleneck<'a, W> {
                 weight: Sum::zero(),
                 next_weight: Sum::zero(),
             };
-            for &weight in between(self.values, start, last_end) {
+            for &weight in crate::storage::between_or_empty(self.values, start, last_end) {
                 reach.next_weight += Sum::of(weight);
                 if reach.next_weight > limit {
                     break;
@@ -150,8 +149,12 @@ impl<'a, W: Int> Bottleneck<'a, W> {
             return reach;
         }
         let base = Sum::of(read(self.values, start));
-        let weight_to = |end: usize| Sum::of(read(self.values, end)) - base;
-        let later_totals = between(self.values, start.wrapping_add(1), last_end.wrapping_add(1));
+        let weight_to = |end: usize| Sum::of(read_or_default(self.values, end)) - base;
+        let later_totals = crate::storage::between_or_empty(
+            self.values,
+            start.wrapping_add(1),
+            last_end.wrapping_add(1),
+        );
         let end = start
             .wrapping_add(later_totals.partition_point(|&total| Sum::of(total) - base <= limit));
         Reach {
@@ -200,7 +203,7 @@ impl<W: Int> ExactSizeIterator for BottleneckParts<'_, W> {}
 
 impl<W: Int> FusedIterator for BottleneckParts<'_, W> {}
 
-crate::list::into_iter!(['a, W: Int] Bottleneck<'a, W>, BottleneckParts<'a, W>);
+crate::storage::into_iter!(['a, W: Int] Bottleneck<'a, W>, BottleneckParts<'a, W>);
 plan!([W: Int] Bottleneck<'_, W>, for T: [Interval<T>; |split| split.parts]);
 
 impl<W: Int, T: Int> Entries<Interval<T>> for Bottleneck<'_, W> {

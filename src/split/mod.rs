@@ -155,7 +155,7 @@ macro_rules! split {
     ($name:ident, |$split:ident| $parts:expr) => {
         $crate::split::split!($name, $crate::Interval<T>, |$split| $parts);
 
-        impl<T: Int> $crate::plan::Entries<$crate::Interval<T>> for $name<T> {
+        impl<T: Int> $crate::storage::Entries<$crate::Interval<T>> for $name<T> {
             #[inline]
             fn write_entries(&self, table: &mut [$crate::Interval<T>]) -> usize {
                 $crate::split::stretch::write_stretches(self, table)
@@ -163,13 +163,13 @@ macro_rules! split {
         }
     };
     ($name:ident, $entry:ty, |$split:ident| $parts:expr) => {
-        $crate::plan::plan!([T: Int] $name<T>, [$entry; |$split| $parts]);
+        $crate::storage::plan!([T: Int] $name<T>, [$entry; |$split| $parts]);
 
         impl<T: Int> $crate::split::Split<T> for $name<T> {}
 
         const _: () = {
             use $crate::split::{Parts, Split};
-            $crate::list::into_iter!([T: Int] $name<T>, Parts<T, $name<T>>);
+            $crate::storage::into_iter!([T: Int] $name<T>, Parts<T, $name<T>>);
         };
     };
 }

@@ -1,8 +1,8 @@
 use core::iter::FusedIterator;
 
 use super::{Split, Stretch};
-use crate::arena::take;
 use crate::num::Num;
+use crate::storage::take;
 use crate::{Int, Interval};
 
 /// The iterator of [`Split::iter`].

@@ -3,8 +3,8 @@ use core::iter::FusedIterator;
 use super::Grains;
 use crate::int::{non_negative, positive, total};
 use crate::num::{Sum, Wide, scale_fraction};
-use crate::plan::{Entries, plan, write_all};
 use crate::search::{Probe, least_limit};
+use crate::storage::{Entries, plan, write_all};
 use crate::{Argument, Error, Int, Interval};
 
 /// A split over unequal devices, with one part for each share.
@@ -151,7 +151,7 @@ impl<T: Int, W: Int> ExactSizeIterator for ProportionalParts<'_, T, W> {}
 
 impl<T: Int, W: Int> FusedIterator for ProportionalParts<'_, T, W> {}
 
-crate::list::into_iter!(['a, T: Int, W: Int] Proportional<'a, T, W>, ProportionalParts<'a, T, W>);
+crate::storage::into_iter!(['a, T: Int, W: Int] Proportional<'a, T, W>, ProportionalParts<'a, T, W>);
 plan!([T: Int, W: Int] Proportional<'_, T, W>, [Interval<T>; |split| split.parts()]);
 
 impl<T: Int, W: Int> Entries<Interval<T>> for Proportional<'_, T, W> {

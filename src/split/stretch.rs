@@ -1,16 +1,11 @@
 //! Stepping through a closed form without dividing. Every iterator and table goes through here.
 
 use super::ClosedForm;
-use crate::arena::{read, take};
 use crate::num::{Num, Wide};
+use crate::storage::{read, take};
+use crate::target::HAS_VECTORS;
 use crate::{Int, Interval};
 
-/// Whether stepping many parts side by side pays for its code and stack.
-const HAS_VECTORS: bool = cfg!(any(
-    target_feature = "sse2",
-    target_feature = "neon",
-    target_feature = "simd128"
-));
 const BATCH: usize = 64;
 
 /// `busy` parts that cover `position..end`, then `idle` empty ones.

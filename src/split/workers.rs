@@ -2,7 +2,7 @@ use super::{ClosedForm, Spread, Stretch, nonzero, split};
 use crate::error::attempt;
 use crate::int::non_negative;
 use crate::num::{Num, Wide};
-use crate::plan::Entries;
+use crate::storage::Entries;
 use crate::{Argument, Error, Int, Quantity};
 
 /// One entry of a [`Workers`] table. It is all zeros for an idle worker.

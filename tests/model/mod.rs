@@ -2,8 +2,14 @@
 #![allow(dead_code, reason = "each test file uses some")]
 
 pub mod checkpoint;
+pub mod placement;
+pub mod shard;
 pub mod split;
 pub mod tensor;
+pub mod tiling;
+pub mod training;
+pub mod transfer;
+pub mod unequal;
 pub mod views;
 
 use std::ops::Range;

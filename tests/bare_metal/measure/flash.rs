@@ -2,7 +2,7 @@
 //! `all`, or the position of one probe.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
-#[path = "../entry.rs"]
+#[path = "../../../examples/firmware/entry.rs"]
 mod entry;
 #[cfg(target_os = "none")]
 #[allow(dead_code, reason = "only the library's lookup is weighed")]

@@ -2,34 +2,12 @@
 
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
-use core::fmt::Debug;
-use core::mem;
 
 use heapless::vec::{VecInner, VecStorage};
 
-use crate::{Error, Int, Quantity};
-
-/// Four bytes of an [`Arena`]. What they hold is private.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[repr(transparent)]
-pub struct Word(pub(crate) u32);
-
-impl Word {
-    /// A word to fill a new arena with. [Example](Arena#example).
-    pub const ZERO: Self = Self(0);
-
-    /// Any position in an arena fits a word: see [`checked_len`].
-    #[inline(always)]
-    pub(crate) fn at(position: usize) -> Self {
-        Self(position as u32)
-    }
-
-    #[inline(always)]
-    pub(crate) fn index(self) -> usize {
-        self.0 as usize
-    }
-}
+use super::take;
+use crate::word::Cell;
+use crate::{Error, Int, Quantity, Word};
 
 /// Memory for a planner that sorts, searches or draws at random. The trait is sealed.
 ///
@@ -59,9 +37,9 @@ impl Word {
 /// assert_eq!(planner.solve(Vec::new())?.peak(), 4);
 /// # Ok::<(), tileplan::Error>(())
 /// ```
-pub trait Arena: Sealed {}
+pub trait Arena: WordStore {}
 
-pub trait Sealed {
+pub trait WordStore {
     /// Grows towards `len` words if it can, and returns all that it has.
     #[doc(hidden)]
     fn grown_words(&mut self, len: usize) -> Result<&mut [Word], Error>;
@@ -73,7 +51,7 @@ macro_rules! arena {
     ([$($generics:tt)*] $type:ty, |$arena:ident, $len:pat_param| $grow:block) => {
         impl<$($generics)*> Arena for $type {}
 
-        impl<$($generics)*> Sealed for $type {
+        impl<$($generics)*> WordStore for $type {
             #[inline]
             fn grown_words(&mut self, $len: usize) -> Result<&mut [Word], Error> {
                 let $arena = self;
@@ -96,12 +74,12 @@ arena!([S: VecStorage<Word> + ?Sized] VecInner<Word, usize, S>, |arena, len| {
 });
 #[cfg(feature = "alloc")]
 arena!([] Vec<Word>, |arena, len| {
-    crate::plan::grow(arena, len)?;
+    super::tables::grow(arena, len)?;
 });
 
 impl<A: Arena + ?Sized> Arena for &mut A {}
 
-impl<A: Arena + ?Sized> Sealed for &mut A {
+impl<A: Arena + ?Sized> WordStore for &mut A {
     #[inline]
     fn grown_words(&mut self, len: usize) -> Result<&mut [Word], Error> {
         A::grown_words(self, len)
@@ -131,81 +109,11 @@ pub(crate) fn reserve(arena: &mut impl Arena, needed: usize) -> Result<&mut [Wor
         .ok_or(Error::ArenaTooShort { needed })
 }
 
-/// The words that hold one number.
-pub trait Cell: Copy + Debug + Default + Send + Sync + 'static {
-    const WORDS: usize;
-
-    fn encode(value: u64) -> Self;
-    fn decode(self) -> u64;
-    fn view(words: &[Word]) -> &[Self];
-    fn view_mut(words: &mut [Word]) -> &mut [Self];
-}
-
-impl Cell for Word {
-    const WORDS: usize = 1;
-
-    #[inline(always)]
-    fn encode(value: u64) -> Self {
-        Self(value as u32)
-    }
-
-    #[inline(always)]
-    fn decode(self) -> u64 {
-        u64::from(self.0)
-    }
-
-    #[inline(always)]
-    fn view(words: &[Word]) -> &[Self] {
-        words
-    }
-
-    #[inline(always)]
-    fn view_mut(words: &mut [Word]) -> &mut [Self] {
-        words
-    }
-}
-
-impl Cell for [Word; 2] {
-    const WORDS: usize = 2;
-
-    #[inline(always)]
-    fn encode(value: u64) -> Self {
-        [Word::encode(value), Word::encode(value >> 32)]
-    }
-
-    #[inline(always)]
-    fn decode(self) -> u64 {
-        let [low, high] = self;
-        low.decode() | high.decode() << 32
-    }
-
-    #[inline(always)]
-    fn view(words: &[Word]) -> &[Self] {
-        words.as_chunks().0
-    }
-
-    #[inline(always)]
-    fn view_mut(words: &mut [Word]) -> &mut [Self] {
-        words.as_chunks_mut().0
-    }
-}
-
 /// The words in `count` records of `fields` numbers each. It saturates, for [`checked_len`] to
 /// refuse.
 #[inline]
 pub(crate) const fn words_for<T: Int>(count: usize, fields: usize) -> usize {
     count.saturating_mul(fields.wrapping_mul(T::PlanCell::WORDS))
-}
-
-/// Splits `len` entries off the front of `slice`, or all that there are.
-#[inline]
-pub(crate) fn take<'a, X>(slice: &mut &'a mut [X], len: usize) -> &'a mut [X] {
-    let len = len.min(slice.len());
-    let (front, rest) = mem::take(slice)
-        .split_at_mut_checked(len)
-        .unwrap_or_default();
-    *slice = rest;
-    front
 }
 
 /// Splits `count` records off the front of `words`.
@@ -218,22 +126,81 @@ pub(crate) fn take_records<'a, T: Int, const FIELDS: usize>(
     T::PlanCell::view_mut(take(words, len)).as_chunks_mut().0
 }
 
-/// The entry at `position`, which the caller knows to exist.
-#[inline(always)]
-pub(crate) fn read<X: Copy + Default>(slice: &[X], position: usize) -> X {
-    slice.get(position).copied().unwrap_or_default()
-}
+/// Declares what a planner keeps in its arena: arrays of [records](super::Record), one after
+/// another, whose lengths follow from a few counts. The one declaration gives
+///
+/// - `Name::<T>::words(counts..)`, the size in `const`. It saturates, for [`checked_len`] to refuse;
+/// - `Name::<T>::carve(&mut words, counts..)`, which splits the arrays off a `&mut [Word]`;
+/// - `Name::<T, _>::carve(&mut words, counts..)`, which does so from a `&[Word]`, to read them.
+macro_rules! arena_layout {
+    (
+        $(#[$meta:meta])*
+        $vis:vis struct $name:ident$(<$int:ident>)?($($count:ident: $count_type:ty),* $(,)?) {
+            $($(#[$doc:meta])* $field:ident: [$record:ty; $len:expr]),+ $(,)?
+        }
+    ) => {
+        $(#[$meta])*
+        $vis struct $name<'a, $($int: $crate::Int,)? W: $crate::storage::Words<'a> = &'a mut [$crate::Word]> {
+            $($(#[$doc])* $vis $field: W::Of<$record>),+
+        }
 
-/// Sets the entry at `position`, which the caller knows to exist.
-#[inline(always)]
-pub(crate) fn write<X>(slice: &mut [X], position: usize, entry: X) {
-    if let Some(slot) = slice.get_mut(position) {
-        *slot = entry;
+        impl<$($int: $crate::Int)?> $name<'_, $($int)?> {
+            #[inline]
+            $vis const fn words($($count: $count_type),*) -> usize {
+                0usize$(.saturating_add(usize::saturating_mul($len, <$record as $crate::storage::Record>::WORDS)))+
+            }
+        }
+
+        impl<'a, $($int: $crate::Int,)? W: $crate::storage::Words<'a>> $name<'a, $($int,)? W> {
+            #[inline(always)]
+            $vis fn carve(words: &mut W, $($count: $count_type),*) -> Self {
+                Self { $($field: words.take_records::<$record>($len)),+ }
+            }
+        }
+    };
+}
+pub(crate) use arena_layout;
+
+#[cfg(test)]
+mod tests {
+    use crate::Word;
+    use crate::num::{Num, Sum};
+    use crate::storage::record;
+
+    record! {
+        struct Pair<T> { start, end }
     }
-}
+    record! {
+        struct Mixed { position: usize, total: Sum }
+    }
+    arena_layout! {
+        struct Memory<T>(pairs: usize, mixed: usize) {
+            pairs: [Pair<T>; pairs],
+            mixed: [Mixed; mixed.saturating_add(1)],
+        }
+    }
 
-/// The entries `start..end`, which the caller knows to exist.
-#[inline(always)]
-pub(crate) fn between<X>(slice: &[X], start: usize, end: usize) -> &[X] {
-    slice.get(start..end).unwrap_or_default()
+    #[test]
+    fn one_declaration_sizes_writes_and_reads() {
+        assert_eq!(
+            [Memory::<u8>::words(2, 1), Memory::<u64>::words(2, 1)],
+            [10, 14]
+        );
+        assert_eq!(Memory::<u8>::words(usize::MAX / 2 + 1, 0), usize::MAX);
+
+        let mut arena = [Word::ZERO; 14];
+        let mut rest = &mut arena[..];
+        let mut memory = Memory::<u64>::carve(&mut rest, 2, 1);
+        assert!(rest.is_empty());
+        memory.pairs.update(1, |pair| pair.end = Num::new(1 << 40));
+        memory.mixed.fill(Mixed {
+            position: 7,
+            total: Sum::new(u64::MAX - 1),
+        });
+
+        let memory = Memory::<u64, _>::carve(&mut &arena[..], 2, 1);
+        let (pair, mixed) = (memory.pairs.read(1), memory.mixed.read(1));
+        assert_eq!((pair.start.wide(), pair.end.wide()), (0, 1 << 40));
+        assert_eq!((mixed.position, mixed.total.wide()), (7, u64::MAX - 1));
+    }
 }

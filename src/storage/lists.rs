@@ -12,7 +12,8 @@ pub trait List: Copy {
     fn item(&self, position: usize) -> Self::Item;
 }
 
-/// The iterator of any result that has `len` and `get`. Each step costs one `get`.
+/// The iterator of any result that has `len` and `get`. Each step costs one `get`, however many
+/// items it skips.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use = "iterators do nothing until they are consumed"]
@@ -50,6 +51,16 @@ impl<L: List> Iterator for Iter<L> {
     }
 
     #[inline]
+    fn last(mut self) -> Option<L::Item> {
+        self.next_back()
+    }
+
+    #[inline]
+    fn count(self) -> usize {
+        self.len()
+    }
+
+    #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         (self.len(), Some(self.len()))
     }
@@ -60,6 +71,12 @@ impl<L: List> DoubleEndedIterator for Iter<L> {
     fn next_back(&mut self) -> Option<L::Item> {
         self.back = (self.front..self.back).next_back()?;
         Some(self.list.item(self.back))
+    }
+
+    #[inline]
+    fn nth_back(&mut self, skipped: usize) -> Option<L::Item> {
+        self.back = self.back.saturating_sub(skipped).max(self.front);
+        self.next_back()
     }
 }
 
@@ -83,14 +100,14 @@ pub(crate) fn numbered<I: IntoIterator>(items: I) -> Zip<Range<usize>, I::IntoIt
 /// A `view` is itself a [`List`]. An `owner` holds an arena, and a reference to it is the `List`.
 macro_rules! list {
     (view [$($generics:tt)*] $type:ty, $item:ty, $items:literal) => {
-        $crate::list::list!(@methods [$($generics)*] $type, $item, $items, Self, |this| *this);
-        $crate::list::into_iter!([$($generics)*] $type, $crate::Iter<$type>);
+        $crate::storage::list!(@methods [$($generics)*] $type, $item, $items, Self, |this| *this);
+        $crate::storage::into_iter!([$($generics)*] $type, $crate::Iter<$type>);
     };
     (owner [$($generics:tt)*] $type:ty, $item:ty, $items:literal) => {
-        $crate::list::list!(@methods [$($generics)*] $type, $item, $items, &Self, |this| this);
+        $crate::storage::list!(@methods [$($generics)*] $type, $item, $items, &Self, |this| this);
 
         impl<'a, $($generics)*> IntoIterator for &'a $type {
-            type Item = <Self as $crate::list::List>::Item;
+            type Item = <Self as $crate::storage::List>::Item;
             type IntoIter = $crate::Iter<Self>;
 
             #[inline]
@@ -138,8 +155,8 @@ pub(crate) use list;
 /// Lets a `for` loop take a `Copy` type that has `iter`, by value or by reference.
 macro_rules! into_iter {
     ([$($generics:tt)*] $type:ty, $iter:ty) => {
-        $crate::list::into_iter!(@one [$($generics)*] $type, $iter);
-        $crate::list::into_iter!(@one [$($generics)*] &$type, $iter);
+        $crate::storage::into_iter!(@one [$($generics)*] $type, $iter);
+        $crate::storage::into_iter!(@one [$($generics)*] &$type, $iter);
     };
     (@one [$($generics:tt)*] $type:ty, $iter:ty) => {
         impl<$($generics)*> IntoIterator for $type {
@@ -167,7 +184,7 @@ macro_rules! format_as_list {
         #[cfg(feature = "defmt")]
         impl<$($generics)*> defmt::Format for $type $(where $index: defmt::Format)? {
             fn format(&self, f: defmt::Formatter<'_>) {
-                $crate::list::log_items(self.iter(), f);
+                $crate::storage::log_items(self.iter(), f);
             }
         }
     };

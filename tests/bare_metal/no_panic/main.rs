@@ -3,7 +3,7 @@
 
 #[cfg(target_os = "none")]
 mod api;
-#[path = "../entry.rs"]
+#[path = "../../../examples/firmware/entry.rs"]
 mod entry;
 #[cfg(target_os = "none")]
 mod link;

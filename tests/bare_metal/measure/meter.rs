@@ -1,7 +1,7 @@
 //! Prints what each probe and each lookup costs, as tab-separated lines for `../cost`.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
-#[path = "../entry.rs"]
+#[path = "../../../examples/firmware/entry.rs"]
 mod entry;
 #[cfg(target_os = "none")]
 mod gauge;

@@ -36,7 +36,7 @@ use crate::{Error, Int, Interval, Quantity};
 /// assert_eq!(split.to_vec()?, [0..4, 4..8, 8..11]);
 /// # Ok::<(), tileplan::Error>(())
 /// ```
-pub trait Plan: Sealed {
+pub trait Plan: OwnPlan {
     /// A table length that is enough, in constant time. [Example](Plan#example).
     ///
     /// It is exact, except for [`Weighted`](crate::checkpoint::Weighted) and
@@ -124,7 +124,8 @@ pub trait Plan: Sealed {
 /// ```
 pub trait PlanOf<E>: Plan + Entries<E> {}
 
-pub trait Sealed {}
+/// Keeps [`Plan`] to this crate's types.
+pub trait OwnPlan {}
 
 pub trait Entries<E> {
     /// Refuses an entry type that is too narrow.
@@ -205,7 +206,7 @@ pub(crate) fn narrow_positions<T: Int>(part: Interval) -> Interval<T> {
 /// Makes a type a [`Plan`] of `$entry`. It still has to implement [`Entries`].
 macro_rules! plan {
     ([$($generics:tt)*] $type:ty, $(for $index:ident:)? [$entry:ty; |$plan:ident| $len:expr]) => {
-        impl<$($generics)*> $crate::plan::Sealed for $type {}
+        impl<$($generics)*> $crate::storage::OwnPlan for $type {}
 
         impl<$($generics)*> $crate::Plan for $type {
             #[inline]
@@ -223,12 +224,12 @@ pub(crate) use plan;
 /// Makes a list a [`Plan`] of its own items.
 macro_rules! plan_of_items {
     ([$($generics:tt)*] $type:ty, $entry:ty) => {
-        $crate::plan::plan!([$($generics)*] $type, [$entry; |list| list.len()]);
+        $crate::storage::plan!([$($generics)*] $type, [$entry; |list| list.len()]);
 
-        impl<$($generics)*> $crate::plan::Entries<$entry> for $type {
+        impl<$($generics)*> $crate::storage::Entries<$entry> for $type {
             #[inline]
             fn write_entries(&self, table: &mut [$entry]) -> usize {
-                $crate::plan::write_all(self, table)
+                $crate::storage::write_all(self, table)
             }
         }
     };

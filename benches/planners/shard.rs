@@ -1,0 +1,1 @@
+pub fn cases(_: &mut criterion::Criterion) {}

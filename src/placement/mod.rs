@@ -1,0 +1,1 @@
+//! Offsets for buffers that share one arena.

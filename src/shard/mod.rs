@@ -1,0 +1,1 @@
+//! Tensors on a mesh of devices.

@@ -1,0 +1,1 @@
+//! Layers cut into blocks that fit local memory.

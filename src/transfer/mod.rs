@@ -1,0 +1,1 @@
+//! DMA descriptors that copy one view to another.
