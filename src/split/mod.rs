@@ -1,14 +1,23 @@
 //! Items over parts: channels over devices, tiles and workers.
 //!
-//! [`Balanced`] is the default. It, [`Spread`], [`Workers`], [`Tiles`] and [`Deal`] are closed
-//! forms and implement [`Split`], so a core finds its own share with no table. [`Proportional`] and
-//! [`Bottleneck`] read a list, and are iterated or written to a table.
+//! | To share | Use | It is |
+//! | --- | --- | --- |
+//! | equal items evenly | [`Balanced`], or [`Spread`], [`Deal`], [`Tiles`], [`Workers`] | a [`Split`] |
+//! | them as `torch.chunk` and DTensor do, or in parts of a greatest size | [`Chunk`] | a [`Split`] |
+//! | them round the parts, a few at a time | [`Cyclic`] | many intervals for each part |
+//! | them in given proportions | [`Proportional`] | iterated, or written to a table |
+//! | items of unequal weight, in order | [`Bottleneck`] | iterated, or written to a table |
 //!
-//! Every split has one interval for each part asked for. An idle part gets an empty interval at
-//! the position that the parts before it reached.
+//! A [`Split`] is a formula, so a core finds its own share in constant time and with no table.
+//!
+//! Items are numbered from 0. A *grain* is a number of items that stay together, such as a vector
+//! width; the last grain may be short. Except in [`Cyclic`], each part gets one interval, which
+//! starts where the one before it ended. An *idle* part gets an empty interval at that position.
 
 mod balanced;
 mod bottleneck;
+mod chunk;
+mod cyclic;
 mod deal;
 mod grains;
 mod parts;
@@ -20,6 +29,8 @@ mod workers;
 
 pub use balanced::Balanced;
 pub use bottleneck::{Bottleneck, BottleneckParts};
+pub use chunk::Chunk;
+pub use cyclic::{Cyclic, CyclicIntervals, CyclicPart};
 pub use deal::Deal;
 pub(crate) use grains::Grains;
 pub use parts::{ChunksMut, Parts};
@@ -90,8 +101,8 @@ pub trait Split<T: Int>: Plan + Copy + ClosedForm<T> {
             .then(|| self.part_holding(Wide::new(item.into_wide())))
     }
 
-    /// Every part's items in order, in constant time per step and with no division.
-    /// [Example](Split#example).
+    /// Every part's items in order, in constant time per step or skip. Going forwards without a
+    /// skip takes no division for each part. [Example](Split#example).
     #[inline]
     fn iter(&self) -> Parts<T, Self> {
         Parts::new(*self)

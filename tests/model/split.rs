@@ -19,6 +19,29 @@ pub fn balanced(items: u64, parts: usize, grain: u64) -> Vec<u64> {
     in_grains(items, grain, counts)
 }
 
+pub fn chunk(items: u64, parts: usize, grain: u64) -> Vec<u64> {
+    in_grains(items, grain, in_turn(items.div_ceil(grain), parts))
+}
+
+pub fn chunk_from_max_size(items: u64, max_size: u64, grain: u64) -> Vec<u64> {
+    let mut sizes = Vec::new();
+    let mut left = items;
+    while left > 0 {
+        sizes.push(left.min(max_size - max_size % grain));
+        left -= sizes[sizes.len() - 1];
+    }
+    sizes
+}
+
+/// Not sizes: this gives the items of every part.
+pub fn cyclic(items: u64, grain: u64, parts: usize, first: usize) -> Vec<Vec<u64>> {
+    let mut held = vec![Vec::new(); parts];
+    for item in 0..items {
+        held[((item / grain) as usize + first % parts) % parts].push(item);
+    }
+    held
+}
+
 pub fn spread(items: u64, parts: usize) -> Vec<u64> {
     let mut sizes = vec![0; parts];
     for item in 0..items {
@@ -87,6 +110,19 @@ pub fn bottleneck(weights: &[u64], parts: usize) -> u64 {
         .map(|plan| heaviest(weights, plan))
         .min()
         .unwrap()
+}
+
+/// Each part takes all that it can within `heaviest`, but leaves an item for every later one.
+pub fn greedy(weights: &[u64], parts: usize, heaviest: u64) -> Vec<u64> {
+    let (mut sizes, mut rest) = (Vec::new(), weights);
+    for later in (0..parts).rev() {
+        let fits = |&len: &usize| rest[..len].iter().sum::<u64>() <= heaviest;
+        let most = rest.len().saturating_sub(later).max(1).min(rest.len());
+        let len = (0..=most).rfind(fits).unwrap();
+        sizes.push(len as u64);
+        rest = &rest[len..];
+    }
+    sizes
 }
 
 pub fn heaviest(weights: &[u64], plan: impl IntoIterator<Item = std::ops::Range<usize>>) -> u64 {
