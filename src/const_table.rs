@@ -3,8 +3,8 @@
 use crate::checkpoint::{DEFAULT_TAPER, Decreasing};
 use crate::error::attempt;
 use crate::num::Wide;
-use crate::split::{Balanced, Spread, Tiles, Topology, Workers};
-use crate::{Argument, Error, Int};
+use crate::split::{Balanced, Chunk, Spread, Tiles, Topology, WorkerShare, Workers};
+use crate::{Argument, Error, Int, Interval};
 
 /// Builds a plan's table at compile time, as an array that can live in flash.
 ///
@@ -13,13 +13,16 @@ use crate::{Argument, Error, Int};
 /// | Written as | Entries |
 /// | --- | --- |
 /// | `Balanced::new(items, parts).grain(grain)` | [`Interval`](crate::Interval) |
+/// | `Chunk::new(items, parts).grain(grain)` | `Interval` |
+/// | `Chunk::from_max_size(items, max_size).grain(grain)` | `Interval` |
 /// | `Spread::new(items, parts)` | `Interval` |
 /// | `Workers::new(channels, workers).inner_size(inner_size)` | [`WorkerShare`](crate::split::WorkerShare) |
 /// | `Tiles::new(channels, Topology::new(devices, tiles_per_device)).group(group)` | `Interval` |
 /// | `Decreasing::new(steps).taper(numerator, denominator)` | `Interval` |
 ///
-/// The names need no import. The arguments are constant expressions, which cannot name a generic
-/// parameter. The table is the one that the planner writes at run time, from the same arithmetic.
+/// The names need no import, and none of your own names can clash with the macro. The arguments are
+/// constant expressions, which cannot name a generic parameter. The table is the one that the
+/// planner writes at run time, from the same arithmetic.
 ///
 /// # Example
 /// ```
@@ -40,6 +43,9 @@ use crate::{Argument, Error, Int};
 /// let table = tileplan::const_table!(u32, Balanced::new(80, 0)); // `parts` must be at least 1
 /// ```
 /// ```compile_fail,E0080
+/// let table = tileplan::const_table!(u32, Chunk::from_max_size(60, 7).grain(8));
+/// ```
+/// ```compile_fail,E0080
 /// let table = tileplan::const_table!(i32, Spread::new(-1, 4));
 /// ```
 /// ```compile_fail,E0080
@@ -53,65 +59,96 @@ use crate::{Argument, Error, Int};
 /// ```
 #[macro_export]
 macro_rules! const_table {
-    ($int:ty, Balanced::new($items:expr, $parts:expr) $(.grain($grain:expr))?) => {
-        $crate::const_table!(@intervals $int, balanced(
+    ($int:ty, Balanced::new($items:expr, $parts:expr $(,)?) $(.grain($grain:expr $(,)?))? $(,)?) => {
+        $crate::const_table!(@table $int, intervals, balanced(
             $crate::const_table!(@value $int, $items),
             $parts,
             $crate::const_table!(@value $int, $($grain)?),
         ))
     };
-    ($int:ty, Spread::new($items:expr, $parts:expr)) => {
-        $crate::const_table!(@intervals $int, spread($crate::const_table!(@value $int, $items), $parts))
+    ($int:ty, Chunk::new($items:expr, $parts:expr $(,)?) $(.grain($grain:expr $(,)?))? $(,)?) => {
+        $crate::const_table!(@table $int, intervals, chunk(
+            $crate::const_table!(@value $int, $items),
+            $parts,
+            $crate::const_table!(@value $int, $($grain)?),
+        ))
     };
-    ($int:ty, Workers::new($channels:expr, $workers:expr) $(.inner_size($inner_size:expr))?) => {
-        $crate::const_table!(@table $int, workers(
+    (
+        $int:ty,
+        Chunk::from_max_size($items:expr, $max_size:expr $(,)?) $(.grain($grain:expr $(,)?))? $(,)?
+    ) => {
+        $crate::const_table!(@table $int, intervals, chunk_from_max_size(
+            $crate::const_table!(@value $int, $items),
+            $crate::const_table!(@value $int, $max_size),
+            $crate::const_table!(@value $int, $($grain)?),
+        ))
+    };
+    ($int:ty, Spread::new($items:expr, $parts:expr $(,)?) $(,)?) => {
+        $crate::const_table!(@table $int, intervals, spread(
+            $crate::const_table!(@value $int, $items),
+            $parts,
+        ))
+    };
+    (
+        $int:ty,
+        Workers::new($channels:expr, $workers:expr $(,)?) $(.inner_size($inner_size:expr $(,)?))? $(,)?
+    ) => {
+        $crate::const_table!(@table $int, shares, workers(
             $crate::const_table!(@value $int, $channels),
             $workers,
             $crate::const_table!(@value $int, $($inner_size)?),
-        ), $crate::split::WorkerShare<$int>, [count, channel_offset, data_offset])
+        ))
     };
-    ($int:ty, Tiles::new($channels:expr, Topology::new($devices:expr, $tiles_per_device:expr)) $(.group($group:expr))?) => {
-        $crate::const_table!(@intervals $int, tiles(
+    (
+        $int:ty,
+        Tiles::new($channels:expr, Topology::new($devices:expr, $tiles_per_device:expr $(,)?) $(,)?)
+        $(.group($group:expr $(,)?))? $(,)?
+    ) => {
+        $crate::const_table!(@table $int, intervals, tiles(
             $crate::const_table!(@value $int, $channels),
             $crate::split::Topology::new($devices, $tiles_per_device),
             $crate::const_table!(@value $int, $($group)?),
         ))
     };
-    ($int:ty, Decreasing::new($steps:expr) $(.taper($numerator:expr, $denominator:expr))?) => {
-        $crate::const_table!(@intervals $int, decreasing(
+    (
+        $int:ty,
+        Decreasing::new($steps:expr $(,)?) $(.taper($numerator:expr, $denominator:expr $(,)?))? $(,)?
+    ) => {
+        $crate::const_table!(@table $int, intervals, decreasing(
             $crate::const_table!(@value $int, $steps),
             &[$(($numerator, $denominator))?],
         ))
     };
+    // The rest declares no name, not even a variable: a constant of the caller's would turn that
+    // into a pattern. So it repeats the arguments, and leaves the loops to `Form`.
     (@value $int:ty,) => { 1 };
-    (@value $int:ty, $value:expr) => { ::core::convert::identity::<$int>($value) as i128 };
-    (@intervals $int:ty, $planner:ident $arguments:tt) => {
-        $crate::const_table!(@table $int, $planner $arguments, $crate::Interval<$int>, [start, end])
-    };
-    (@table $int:ty, $planner:ident $arguments:tt, $entry:ty, [$($field:ident),+]) => {{
-        const __TILEPLAN_FORM: $crate::const_table::Form<$int> = match $crate::const_table::Form::$planner $arguments {
-            ::core::result::Result::Ok(form) => form,
-            ::core::result::Result::Err(error) => ::core::panic!("{}", $crate::const_table::message(error)),
-        };
+    (@value $int:ty, $value:expr) => { $crate::const_table::Form::<$int>::widen($value) };
+    (@table $int:ty, $entries:ident, $planner:ident $arguments:tt) => {{
         #[allow(long_running_const_eval)]
-        const __TILEPLAN_TABLE: [$entry; __TILEPLAN_FORM.table_len()] = {
-            type Entry = $entry;
-            let mut table = [Entry { $($field: 0),+ }; __TILEPLAN_FORM.table_len()];
-            let mut position = 0;
-            while position < table.len() {
-                let [$($field),+, ..] = __TILEPLAN_FORM.fields(position);
-                table[position] = Entry { $($field: $field as $int),+ };
-                position += 1;
-            }
-            table
-        };
-        __TILEPLAN_TABLE
+        const {
+            $crate::const_table::Form::<$int>::$entries::<
+                { $crate::const_table!(@len $int, $planner $arguments) },
+            >($crate::const_table::Form::$planner $arguments)
+        }
     }};
+    // The panic is here so that the library has none.
+    (@len $int:ty, $planner:ident $arguments:tt) => {
+        match $crate::const_table::Form::<$int>::$planner $arguments {
+            ::core::result::Result::Ok(_) => {
+                $crate::const_table::Form::<$int>::table_len($crate::const_table::Form::$planner $arguments)
+            }
+            ::core::result::Result::Err(_) => ::core::panic!(
+                "{}",
+                $crate::const_table::Form::<$int>::refusal($crate::const_table::Form::$planner $arguments)
+            ),
+        }
+    };
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Form<T> {
     Balanced(Balanced<T>, usize),
+    Chunk(Chunk<T>),
     Spread(Spread<T>, usize),
     Workers(Workers<T>, usize),
     Tiles(Tiles<T>),
@@ -126,6 +163,20 @@ impl<T: Int> Form<T> {
             attempt!(Balanced::from_wide(items, parts, grain)),
             parts,
         ))
+    }
+
+    pub const fn chunk(items: i128, parts: usize, grain: i128) -> Result<Self, Error> {
+        let items = attempt!(non_negative(items, Argument::Items));
+        let grain = attempt!(non_negative(grain, Argument::Grain));
+        Ok(Self::Chunk(attempt!(Chunk::from_wide(items, parts, grain))))
+    }
+
+    pub const fn chunk_from_max_size(items: i128, size: i128, grain: i128) -> Result<Self, Error> {
+        let items = attempt!(non_negative(items, Argument::Items));
+        let size = attempt!(non_negative(size, Argument::MaxSize));
+        let grain = attempt!(non_negative(grain, Argument::Grain));
+        let split = attempt!(Chunk::from_wide_max_size(items, size, grain));
+        Ok(Self::Chunk(split))
     }
 
     pub const fn spread(items: i128, parts: usize) -> Result<Self, Error> {
@@ -173,19 +224,31 @@ impl<T: Int> Form<T> {
     }
 
     #[must_use]
-    pub const fn table_len(&self) -> usize {
-        match self {
-            Self::Balanced(_, parts) | Self::Spread(_, parts) | Self::Workers(_, parts) => *parts,
-            Self::Tiles(split) => split.topology().tiles(),
-            Self::Decreasing(plan) => plan.segments,
+    pub const fn table_len(form: Result<Self, Error>) -> usize {
+        match form {
+            Ok(Self::Balanced(_, parts) | Self::Spread(_, parts) | Self::Workers(_, parts)) => {
+                parts
+            }
+            Ok(Self::Chunk(split)) => split.part_count(),
+            Ok(Self::Tiles(split)) => split.topology().tiles(),
+            Ok(Self::Decreasing(plan)) => plan.segments,
+            Err(_) => 0,
+        }
+    }
+
+    #[must_use]
+    pub const fn refusal(form: Result<Self, Error>) -> &'static str {
+        match form {
+            Ok(_) => "",
+            Err(error) => message(error),
         }
     }
 
     /// The fields of one entry, in the order of their declaration.
-    #[must_use]
-    pub const fn fields(&self, position: usize) -> [u64; 3] {
+    const fn fields(&self, position: usize) -> [u64; 3] {
         let (start, end): (Wide<T>, Wide<T>) = match self {
             Self::Balanced(split, _) => split.bounds(position),
+            Self::Chunk(split) => split.bounds(position),
             Self::Spread(split, _) => split.bounds(position),
             Self::Tiles(split) => split.bounds(position),
             Self::Decreasing(plan) => plan.bounds(position),
@@ -197,6 +260,36 @@ impl<T: Int> Form<T> {
         [start.get(), end.get(), 0]
     }
 }
+
+/// A `const fn` cannot convert to a generic integer, so each type has its own.
+macro_rules! typed_forms {
+    ($($int:ty),+) => {$(
+        impl Form<$int> {
+            #[must_use]
+            pub const fn widen(value: $int) -> i128 {
+                value as i128
+            }
+
+            typed_forms!(@table $int, intervals, Interval { start, end });
+            typed_forms!(@table $int, shares, WorkerShare { count, channel_offset, data_offset });
+        }
+    )+};
+    (@table $int:ty, $name:ident, $entry:ident { $($field:ident),+ }) => {
+        #[must_use]
+        pub const fn $name<const LEN: usize>(form: Result<Self, Error>) -> [$entry<$int>; LEN] {
+            let mut table = [$entry { $($field: 0),+ }; LEN];
+            let (mut rest, mut position) = (table.as_mut_slice(), 0usize);
+            while let (Ok(form), [entry, later @ ..]) = (&form, rest) {
+                let [$($field),+, ..] = form.fields(position);
+                *entry = $entry { $($field: $field as $int),+ };
+                (rest, position) = (later, position.wrapping_add(1));
+            }
+            table
+        }
+    };
+}
+
+typed_forms!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 
 #[must_use]
 pub const fn message(error: Error) -> &'static str {
