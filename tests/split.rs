@@ -287,6 +287,55 @@ fn bottleneck_at_the_edges() {
 }
 
 #[test]
+fn trailing_zeros_leave_no_part_without_weight() {
+    let expected = [0..2, 2..3, 3..5];
+    assert_eq!(
+        ranges(Bottleneck::new(&[1, 1, 1, 1, 0], 3).unwrap()),
+        expected
+    );
+    assert_eq!(
+        ranges(Bottleneck::from_totals(&[0, 1, 2, 3, 4, 4], 3).unwrap()),
+        expected
+    );
+}
+
+/// Where leaving any one item for each later part already gives every part some weight, or no plan
+/// can, that plan is promised.
+#[test]
+fn every_part_gets_weight_while_there_is_enough_and_nothing_else_moves() {
+    for len in 0..=7 {
+        for digits in 0..3u64.pow(len) {
+            let weights = Vec::from_iter((0..len).map(|at| digits / 3u64.pow(at) % 3));
+            let totals = Vec::from_iter(
+                (0..=weights.len()).map(|len| 5 + weights[..len].iter().sum::<u64>()),
+            );
+            let positive = weights.iter().filter(|&&weight| weight > 0).count();
+            let all_have_weight = |plan: &Ranges| {
+                plan.iter()
+                    .all(|part| totals[part.start as usize] < totals[part.end as usize])
+            };
+            for count in 1..=weights.len() + 1 {
+                let split = Bottleneck::new(&weights, count).unwrap();
+                let plan = ranges(split);
+                assert_eq!(
+                    ranges(Bottleneck::from_totals(&totals, count).unwrap()),
+                    plan
+                );
+                assert_eq!(
+                    all_have_weight(&plan),
+                    positive >= count,
+                    "{weights:?} {plan:?}"
+                );
+                let greedy = from_sizes(model::split::greedy(&weights, count, split.heaviest()));
+                if positive < count || all_have_weight(&greedy) {
+                    assert_eq!(plan, greedy, "{weights:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn data_is_cut_into_disjoint_parts() {
     let split = Spread::new(3i8, 4).unwrap();
     let mut data = [1, 2, 3, 4, 5, 6];

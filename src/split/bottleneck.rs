@@ -3,14 +3,19 @@ use core::iter::FusedIterator;
 use crate::int::{non_negative, positive, total};
 use crate::num::Sum;
 use crate::search::{Probe, least_limit_from_below};
-use crate::storage::{Entries, check_positions, plan, read, read_or_default, write_positions};
+use crate::storage::{
+    Entries, between, check_positions, plan, read, read_or_default, write_positions,
+};
 use crate::{Argument, Error, Int, Interval};
 
 /// The split of weighted items whose heaviest part is lightest: pipeline stages by cost, or the
 /// rows of a sparse matrix by their non-zeros.
 ///
-/// No part is empty while there are at least as many items as parts, and idle parts come last. It
-/// needs no working memory. Its table can have any integer type that holds the number of items.
+/// While there are at least as many items of positive weight as parts, every part gets one of them.
+/// Failing that, no part is empty while there are at least as many items as parts, and idle parts
+/// come last. For devices that differ in speed or memory, see [`Stages`](super::Stages).
+///
+/// It needs no working memory. Its table can have any integer type that holds the number of items.
 /// Iterating or writing it takes O(items + parts) from weights, and O(parts × log items) from
 /// running totals.
 ///
@@ -36,13 +41,16 @@ pub struct Bottleneck<'a, W> {
     items: usize,
     parts: usize,
     heaviest: Sum,
+    /// The first of the last `parts` items of positive weight, if items of no weight lie among or
+    /// after them. Otherwise it is enough to leave any one item for each part.
+    positive_tail: Option<usize>,
 }
 
 /// The longest part from some start that stays within a limit.
 struct Reach {
     end: usize,
     weight: Sum,
-    /// The weight with one more item, if there is one.
+    /// The weight with one more item. It means nothing if there is none.
     next_weight: Sum,
 }
 
@@ -52,12 +60,11 @@ impl<'a, W: Int> Bottleneck<'a, W> {
     /// # Errors
     /// If `parts` is 0, a weight is negative, or the weights add up to more than `u64::MAX`.
     pub fn new(weights: &'a [W], parts: usize) -> Result<Self, Error> {
-        Self::search(
-            weights,
-            weights.len(),
-            parts,
-            total(weights, Argument::Weights)?,
-        )
+        let total = total(weights, Argument::Weights)?;
+        Self::search(weights, weights.len(), parts, total, |item| {
+            let mut earlier = between(weights, 0, item.wrapping_add(1)).iter();
+            earlier.rposition(|weight| !weight.is_zero())
+        })
     }
 
     /// Splits items given by running totals from any base, such as a CSR row pointer, in
@@ -72,12 +79,15 @@ impl<'a, W: Int> Bottleneck<'a, W> {
         let (&last, others) = totals.split_last().ok_or(Error::Empty(Argument::Totals))?;
         let base = non_negative(read(totals, 0), Argument::Totals)?;
         let total = non_negative(last, Argument::Totals)?.checked_sub(base);
-        Self::search(
-            totals,
-            others.len(),
-            parts,
-            total.ok_or(Error::TotalsDecrease)?,
-        )
+        let total = total.ok_or(Error::TotalsDecrease)?;
+        Self::search(totals, others.len(), parts, total, |item| {
+            let reached = read(totals, item.wrapping_add(1));
+            if read(totals, item) != reached {
+                return Some(item);
+            }
+            let below = between(totals, 0, item).partition_point(|&total| total < reached);
+            below.checked_sub(1)
+        })
     }
 
     /// The number of parts, in constant time. [Example](Self#example).
@@ -100,13 +110,25 @@ impl<'a, W: Int> Bottleneck<'a, W> {
         }
     }
 
-    fn search(values: &'a [W], items: usize, parts: usize, total: u64) -> Result<Self, Error> {
+    /// `last_positive` finds the last item of positive weight, up to and including the given one.
+    #[inline]
+    fn search(
+        values: &'a [W],
+        items: usize,
+        parts: usize,
+        total: u64,
+        last_positive: impl Fn(usize) -> Option<usize>,
+    ) -> Result<Self, Error> {
         positive(parts, Argument::Parts)?;
+        let positive_tail = (0..parts)
+            .try_fold(items, |end, _| last_positive(end.checked_sub(1)?))
+            .filter(|&tail| tail != items.wrapping_sub(parts));
         let mut split = Self {
             values,
             items,
             parts,
             heaviest: Sum::new(total),
+            positive_tail,
         };
         let mean = split.heaviest.over(Sum::of(parts));
         split.heaviest =
@@ -132,6 +154,7 @@ impl<'a, W: Int> Bottleneck<'a, W> {
         Probe::Needs(lightest_refused)
     }
 
+    /// The longest part that ends by `last_end`, where `start <= last_end <= items`.
     fn reach(&self, start: usize, last_end: usize, limit: Sum) -> Reach {
         if self.values.len() == self.items {
             let mut reach = Reach {
@@ -139,7 +162,7 @@ impl<'a, W: Int> Bottleneck<'a, W> {
                 weight: Sum::zero(),
                 next_weight: Sum::zero(),
             };
-            for &weight in crate::storage::between_or_empty(self.values, start, last_end) {
+            for &weight in between(self.values, start, last_end) {
                 reach.next_weight += Sum::of(weight);
                 if reach.next_weight > limit {
                     break;
@@ -150,11 +173,7 @@ impl<'a, W: Int> Bottleneck<'a, W> {
         }
         let base = Sum::of(read(self.values, start));
         let weight_to = |end: usize| Sum::of(read_or_default(self.values, end)) - base;
-        let later_totals = crate::storage::between_or_empty(
-            self.values,
-            start.wrapping_add(1),
-            last_end.wrapping_add(1),
-        );
+        let later_totals = between(self.values, start.wrapping_add(1), last_end.wrapping_add(1));
         let end = start
             .wrapping_add(later_totals.partition_point(|&total| Sum::of(total) - base <= limit));
         Reach {
@@ -165,12 +184,13 @@ impl<'a, W: Int> Bottleneck<'a, W> {
     }
 }
 
-/// The iterator of [`Bottleneck::iter`].
+/// The iterator of [`Bottleneck::iter`]. Each part starts where the last one ended, so it only goes
+/// forwards, and steps over the busy parts that it skips.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use = "iterators do nothing until they are consumed"]
 pub struct BottleneckParts<'a, W> {
-    /// Its `parts` counts those still to come.
+    /// Its `parts` and `positive_tail` are for those still to come.
     rest: Bottleneck<'a, W>,
     start: usize,
 }
@@ -184,14 +204,38 @@ impl<W: Int> Iterator for BottleneckParts<'_, W> {
         self.start = if split.parts == 0 || start == split.items {
             split.items
         } else {
-            // Leave an item for each later part.
-            let last_end = split.items.saturating_sub(split.parts);
+            // Leave an item for each later part, and one of positive weight if there are enough.
+            let last_end = match split.positive_tail {
+                Some(tail) => {
+                    let next = tail.wrapping_add(1).min(split.items);
+                    let tail = split.reach(next, split.items, Sum::zero()).end;
+                    *split.positive_tail.insert(tail)
+                }
+                None => split.items.saturating_sub(split.parts),
+            };
             split
-                .reach(start, last_end, split.heaviest)
+                .reach(start, last_end.max(start), split.heaviest)
                 .end
                 .max(start.wrapping_add(1))
         };
         Some(Interval::new(start, self.start))
+    }
+
+    fn nth(&mut self, mut skipped: usize) -> Option<Interval> {
+        while skipped > 0 && self.start < self.rest.items {
+            self.next()?;
+            skipped = skipped.wrapping_sub(1);
+        }
+        self.rest.parts = self.rest.parts.saturating_sub(skipped);
+        self.next()
+    }
+
+    fn count(self) -> usize {
+        self.rest.parts
+    }
+
+    fn last(mut self) -> Option<Interval> {
+        self.nth(self.rest.parts.checked_sub(1)?)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
