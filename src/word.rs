@@ -32,6 +32,7 @@ pub trait Cell: Copy + Debug + Default + Send + Sync + 'static {
     fn decode(self) -> u64;
     fn view(words: &[Word]) -> &[Self];
     fn view_mut(words: &mut [Word]) -> &mut [Self];
+    fn flatten(cells: &[Self]) -> &[Word];
 }
 
 impl Cell for Word {
@@ -55,6 +56,11 @@ impl Cell for Word {
     #[inline(always)]
     fn view_mut(words: &mut [Word]) -> &mut [Self] {
         words
+    }
+
+    #[inline(always)]
+    fn flatten(cells: &[Self]) -> &[Word] {
+        cells
     }
 }
 
@@ -80,5 +86,10 @@ impl Cell for [Word; 2] {
     #[inline(always)]
     fn view_mut(words: &mut [Word]) -> &mut [Self] {
         words.as_chunks_mut().0
+    }
+
+    #[inline(always)]
+    fn flatten(cells: &[Self]) -> &[Word] {
+        cells.as_flattened()
     }
 }

@@ -8,8 +8,8 @@ use crate::int::{non_negative, positive};
 use crate::num::{Num, Wide};
 use crate::split::Grains;
 use crate::storage::{
-    List, between, format_as_list, list, numbered, read, reserve, take, take_records, words_for,
-    write, write_if_present,
+    List, RecordsMut, arena_layout, between, format_as_list, list, numbered, reserve,
+    write_if_present,
 };
 use crate::word::Cell;
 use crate::{Arena, Argument, Error, Int, Quantity, Word};
@@ -54,11 +54,7 @@ impl<T: Int> Buckets<T> {
     /// [Example](Self#example).
     #[must_use]
     pub const fn arena_bound(buckets: usize, splits: usize, others: usize) -> usize {
-        // One row more than there are buckets holds the sizes before they are shuffled.
-        let slots = splits.saturating_add(others);
-        row_len::<T>(splits, slots)
-            .saturating_mul(buckets)
-            .saturating_add(row_len::<T>(slots, slots))
+        Memory::<T>::words(buckets, splits, splits.saturating_add(others))
     }
 
     /// Prepares `buckets` buckets, with one split each and no other sub-groups, in constant time.
@@ -143,16 +139,16 @@ impl<T: Int> Buckets<T> {
     }
 
     fn draw(&self, rng: &mut (impl Rng + ?Sized), mut words: &mut [Word]) -> Result<(), Error> {
-        let mut rows = take(
-            &mut words,
-            row_len::<T>(self.splits, self.slots()).wrapping_mul(self.buckets),
-        );
-        let sizes = take_records::<T, 1>(&mut words, self.slots()).as_flattened_mut();
-        let order = words;
+        let (splits, slots) = (self.splits, self.slots());
+        let Memory {
+            mut rows,
+            mut sizes,
+            order,
+        } = Memory::<T>::carve(&mut words, self.buckets, splits, slots);
         draw_other_sizes(
             rng,
-            Num::<T>::of(self.other_elements),
-            sizes.get_mut(self.splits..).unwrap_or_default(),
+            Num::of(self.other_elements),
+            sizes.between(splits, slots),
         )?;
 
         let buckets =
@@ -162,71 +158,79 @@ impl<T: Int> Buckets<T> {
             let (start, end) = buckets.bounds(bucket);
             let indices = end.minus(start);
             if split_indices.replace(indices) != Some(indices) {
-                let splits = Grains::in_turn(indices, Wide::ONE, self.splits);
-                for (split, size) in numbered(sizes.iter_mut().take(self.splits)) {
-                    let (start, end) = splits.bounds(split);
-                    *size = end.minus(start).num().cell();
+                let parts = Grains::in_turn(indices, Wide::ONE, splits);
+                for split in 0..splits {
+                    let (start, end) = parts.bounds(split);
+                    sizes.write(split, end.minus(start).num());
                 }
             }
-            permute(rng, order)?;
-            let slot_sizes = take_records::<T, 1>(&mut rows, self.slots()).as_flattened_mut();
-            // Every slot is noted, but only a split's is kept: a branch here could not be
-            // predicted. What spills past this bucket's splits lands in the next row, which is
-            // written later.
+            permute(rng, order.0)?;
+            let row = Row::<T>::carve(&mut rows.0, splits, slots);
+            // Every slot is noted, but only a split's is kept: a branch here could not be predicted.
             let mut found = 0usize;
-            for (slot, (size, holder)) in numbered(slot_sizes.iter_mut().zip(&*order)) {
-                *size = read(sizes, holder.index());
-                write_if_present(rows, found, Word::at(slot));
-                found = found.wrapping_add(usize::from(holder.index() < self.splits));
+            for (slot, (size, holder)) in numbered(row.sizes.0.iter_mut().zip(&*order.0)) {
+                *size = sizes.read(holder.index()).cell();
+                write_if_present(row.split_slots.0, found, Word::at(slot));
+                found = found.wrapping_add(usize::from(holder.index() < splits));
             }
-            take(&mut rows, self.splits);
         }
         Ok(())
     }
 }
 
-/// A bucket is stored as the size of each slot, and then the slots of its splits.
-const fn row_len<T: Int>(splits: usize, slots: usize) -> usize {
-    words_for::<T>(slots, 1).saturating_add(splits)
+arena_layout! {
+    /// One bucket.
+    struct Row<T>(splits: usize, slots: usize) {
+        sizes: [Num<T>; slots],
+        split_slots: [usize; splits],
+    }
+}
+
+arena_layout! {
+    struct Memory<T>(buckets: usize, splits: usize, slots: usize) {
+        rows: [Word; Row::<T>::words(splits, slots).saturating_mul(buckets)],
+        /// The splits' sizes and then the other sub-groups', before they are shuffled.
+        sizes: [Num<T>; slots],
+        order: [usize; slots],
+    }
 }
 
 /// Random weights, scaled down to add up to `total`.
 fn draw_other_sizes<T: Int>(
     rng: &mut (impl Rng + ?Sized),
     total: Num<T>,
-    sizes: &mut [T::PlanCell],
+    mut sizes: RecordsMut<'_, Num<T>>,
 ) -> Result<(), Error> {
     if total.is_zero() {
-        sizes.fill(T::PlanCell::default());
+        sizes.fill(Num::zero());
         return Ok(());
     }
     let mut sum = 0u128;
     draw_each(sizes.len(), |position| {
         let weight = try_up_to(rng, total - Num::one())? + Num::one();
         sum = sum.wrapping_add(weight.wide().into());
-        write(sizes, position, weight.cell());
+        sizes.write(position, weight);
         Some(1)
     })?;
     let mut left = total;
-    for size in sizes.iter_mut() {
+    sizes.update_each(|size| {
         let scaled = if T::PLAN_BITS <= 32 {
-            size.decode()
+            size.wide()
                 .wrapping_mul(total.wide())
                 .checked_div(sum as u64)
         } else {
-            u128::from(size.decode())
+            u128::from(size.wide())
                 .wrapping_mul(total.wide().into())
                 .checked_div(sum)
                 .map(|scaled| scaled as u64)
         };
-        let scaled = Num::new(scaled.unwrap_or(0));
-        left -= scaled;
-        *size = scaled.cell();
-    }
+        *size = Num::new(scaled.unwrap_or(0));
+        left -= *size;
+    });
     // Each size lost less than 1, so one round hands out all that is left.
-    for size in sizes.iter_mut().take(left.index()) {
-        *size = (Num::<T>::load(*size) + Num::one()).cell();
-    }
+    sizes
+        .between(0, left.index())
+        .update_each(|size| *size += Num::one());
     Ok(())
 }
 
@@ -263,11 +267,15 @@ impl<'a, T: Int, A: Arena> List for &'a SolvedBuckets<T, A> {
     #[inline]
     fn item(&self, position: usize) -> Bucket<'a, T> {
         let words = self.arena.stored_words();
-        let start = position.wrapping_mul(row_len::<T>(self.splits, self.slots));
-        let middle = start.wrapping_add(words_for::<T>(self.slots, 1));
+        let start = position.wrapping_mul(Row::<T>::words(self.splits, self.slots));
+        let row = Row::<T, _>::carve(
+            &mut between(words, start, words.len()),
+            self.splits,
+            self.slots,
+        );
         Bucket {
-            sizes: Values::in_cells(between(words, start, middle)),
-            split_slots: Values::in_words(between(words, middle, middle.wrapping_add(self.splits))),
+            sizes: Values::in_cells(Cell::flatten(row.sizes.0)),
+            split_slots: Values::in_words(row.split_slots.0),
         }
     }
 }

@@ -1,5 +1,4 @@
 use core::marker::PhantomData;
-use core::mem;
 use core::ops::RangeInclusive;
 
 use rand_core::Rng;
@@ -9,10 +8,8 @@ use super::random::{draw_each, try_up_to};
 use crate::int::positive;
 use crate::num::Num;
 use crate::storage::{
-    Entries, List, between, format_as_list, list, numbered, plan, read, reserve, take, words_for,
-    write,
+    Entries, List, RecordsMut, arena_layout, between, format_as_list, list, plan, record, reserve,
 };
-use crate::word::Cell;
 use crate::{Arena, Argument, Error, Int, Word};
 
 /// Draws distinct sub-group ids from a range: uniformly, and in random order.
@@ -49,8 +46,7 @@ impl<T: Int> Ids<T> {
     /// [Example](Self#example).
     #[must_use]
     pub const fn arena_bound(count: usize) -> usize {
-        // The ids, and a hash table of pairs that is at most a quarter full.
-        words_for::<T>(count, 9)
+        Memory::<T>::words(count, count.saturating_mul(TABLE_SLOTS_PER_ID))
     }
 
     /// Prepares to draw `count` ids from `range`, in constant time. [Example](Self#example).
@@ -90,7 +86,7 @@ impl<T: Int> Ids<T> {
         self.draw(rng, reserve(&mut arena, self.arena_len())?)?;
         Ok(SolvedIds {
             arena,
-            len: words_for::<T>(self.count, 1),
+            len: Memory::<T>::words(self.count, 0),
             ids: PhantomData,
         })
     }
@@ -101,57 +97,72 @@ impl<T: Int> Ids<T> {
 
     /// The first `count` swaps of a shuffle of the whole range. Unless the range fits the arena,
     /// positions past those are stored only once a swap has touched them.
-    fn draw(&self, rng: &mut (impl Rng + ?Sized), words: &mut [Word]) -> Result<(), Error> {
+    fn draw(&self, rng: &mut (impl Rng + ?Sized), mut words: &mut [Word]) -> Result<(), Error> {
         let (min, last_offset) = (Num::<T>::of(self.min), self.last_offset());
-        let mut cells = T::PlanCell::view_mut(words);
         let range_len = last_offset.saturating_index().saturating_add(1);
-        let is_dense = range_len <= cells.len();
-        let ids = take(&mut cells, if is_dense { range_len } else { self.count });
-        for (position, id) in numbered(&mut *ids) {
-            *id = (min + Num::of(position)).cell();
-        }
-        let (touched, _) = take(&mut cells, if is_dense { 0 } else { usize::MAX }).as_chunks_mut();
-        touched.fill(Default::default());
+        let (stored, table_slots) = if Memory::<T>::words(range_len, 0) <= words.len() {
+            (range_len, 0)
+        } else {
+            (self.count, self.count.wrapping_mul(TABLE_SLOTS_PER_ID))
+        };
+        let Memory {
+            mut ids,
+            mut touched,
+        } = Memory::<T>::carve(&mut words, stored, table_slots);
+        let mut next = min;
+        ids.update_each(|id| (*id, next) = (next, next + Num::one()));
+        touched.fill(Touched::default());
         draw_each(self.count, |position| {
-            let offset = Num::of(position);
-            let (other, displaced) = (
-                offset + try_up_to(rng, last_offset - offset)?,
-                read(ids, position),
-            );
-            let slot = ids
-                .get_mut(other.saturating_index())
-                .or_else(|| find(touched, other, min));
-            if let Some(id) = slot.map(|slot| mem::replace(slot, displaced)) {
-                write(ids, position, id);
-            }
+            let own = Num::of(position);
+            let other = own + try_up_to(rng, last_offset - own)?;
+            let displaced = ids.read(position);
+            let id = match ids.get(other.saturating_index()) {
+                Some(id) => {
+                    ids.write(other.index(), displaced);
+                    id
+                }
+                None => replace(&mut touched, other, displaced).unwrap_or(min + other),
+            };
+            ids.write(position, id);
             Some(1)
         })
     }
 }
 
-/// The id at `offset`, which is above 0, in a table of offsets and ids where offset 0 means vacant.
+/// The hash table is at most a quarter full.
+const TABLE_SLOTS_PER_ID: usize = 4;
+
+record! {
+    /// The id that a swap left at an offset into the range. Offset 0 marks a vacant slot.
+    struct Touched<T> { offset, id }
+}
+
+arena_layout! {
+    struct Memory<T>(stored: usize, table_slots: usize) {
+        ids: [Num<T>; stored],
+        touched: [Touched<T>; table_slots],
+    }
+}
+
+/// Puts `id` at `offset`, which is above 0. Returns the id that an earlier swap left there.
 #[inline]
-fn find<T: Int>(
-    touched: &mut [[T::PlanCell; 2]],
+fn replace<T: Int>(
+    table: &mut RecordsMut<'_, Touched<T>>,
     offset: Num<T>,
-    min: Num<T>,
-) -> Option<&mut T::PlanCell> {
+    id: Num<T>,
+) -> Option<Num<T>> {
     const GOLDEN_RATIO: u32 = 0x9E37_79B9;
     let hash = ((offset.wide() ^ offset.wide() >> 32) as u32).wrapping_mul(GOLDEN_RATIO);
-    let mut position =
-        (u64::from(hash).wrapping_mul(u64::from(touched.len() as u32)) >> 32) as usize;
+    let mut position = (u64::from(hash).wrapping_mul(u64::from(table.len() as u32)) >> 32) as usize;
     loop {
-        let Some(&[key, _]) = touched.get(position) else {
-            position = 0;
-            continue;
-        };
-        if key.decode() == 0 {
-            write(touched, position, [offset.cell(), (min + offset).cell()]);
-        } else if Num::load(key) != offset {
-            position = position.wrapping_add(1);
-            continue;
+        match table.get(position) {
+            None => position = 0,
+            Some(old) if old.offset.is_zero() || old.offset == offset => {
+                table.write(position, Touched { offset, id });
+                return (old.offset == offset).then_some(old.id);
+            }
+            Some(_) => position = position.wrapping_add(1),
         }
-        return touched.get_mut(position).map(|[_, id]| id);
     }
 }
 
@@ -179,7 +190,7 @@ impl<T: Int, A: Arena> SolvedIds<T, A> {
     fn starting_at(&self, first: usize) -> Values<'_, T> {
         Values::in_cells(between(
             self.arena.stored_words(),
-            words_for::<T>(first, 1),
+            Memory::<T>::words(first, 0),
             self.len,
         ))
     }
