@@ -104,6 +104,15 @@ pub(crate) fn fit<T: Int>(value: u64, quantity: Quantity) -> Result<T, Error> {
     Ok(T::from_wide(value))
 }
 
+#[inline]
+pub(crate) fn exact_len(len: usize, expected: usize, argument: Argument) -> Result<(), Error> {
+    if len != expected {
+        let expected = expected as u64;
+        return Err(Error::WrongLen { argument, expected });
+    }
+    Ok(())
+}
+
 /// The sum of a caller's list, whose entries must not be negative.
 pub(crate) fn total<W: Int>(values: &[W], argument: Argument) -> Result<u64, Error> {
     let (mut sum, mut bits) = (0u64, W::zero());
@@ -118,4 +127,15 @@ pub(crate) fn total<W: Int>(values: &[W], argument: Argument) -> Result<u64, Err
     values
         .try_fold(0, u64::checked_add)
         .ok_or(Error::TotalTooLarge(argument))
+}
+
+/// [`total`], with an error that says which entry is negative.
+pub(crate) fn total_of_entries<W: Int>(values: &[W], argument: Argument) -> Result<u64, Error> {
+    total(values, argument).map_err(|error| {
+        let mut entries = (0..usize::MAX).zip(values);
+        match entries.find(|(_, value)| **value < W::zero()) {
+            Some((position, _)) => Error::NegativeAt { argument, position },
+            None => error,
+        }
+    })
 }

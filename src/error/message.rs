@@ -138,9 +138,10 @@ impl Error {
             Self::TooMany { argument, most } => {
                 write!(f, "`{argument}` can have at most {most} entries")
             }
-            Self::PartialElement(argument) => {
-                write!(f, "`{argument}` must be in multiples of `element_bytes`")
-            }
+            Self::PartialElement { axis } => write!(
+                f,
+                "the stride of axis {axis} must be a multiple of `element_bytes`"
+            ),
             Self::BlockOutside { axis } => write!(f, "the block is out of range on axis {axis}"),
             Self::AxisDiffers { axis } => write!(f, "the two shapes differ on axis {axis}"),
             Self::NoSuchMeshAxis { axis, rank } => {
@@ -163,9 +164,25 @@ impl Error {
             Self::MayOverlap { argument, axis } => {
                 write!(f, "`{argument}` may overlap itself along axis {axis}")
             }
-            Self::Misaligned(argument) => {
-                write!(f, "`{argument}` cannot meet the engine's alignment")
-            }
+            Self::Misaligned(argument) => write!(
+                f,
+                "the offset and strides of `{argument}`, in bytes, must be multiples of `align`"
+            ),
+            Self::BelowAlign(argument) => write!(f, "`{argument}` must be at least `align`"),
+            Self::Replicated { mesh_axis } => write!(
+                f,
+                "mesh axis {mesh_axis} replicates the tensor, but a mapping must hold each element once"
+            ),
+            Self::BufferMoved { buffer } => write!(f, "buffer {buffer} is not at its fixed offset"),
+            Self::NoSuchBuffer { buffer } => write!(f, "the list has no buffer {buffer}"),
+            Self::BadRecomputedInterval { interval } => write!(
+                f,
+                "interval {interval} is wrong: a plan's recomputed intervals must be non-empty, in order and disjoint, and leave out the last step"
+            ),
+            Self::RunMisaligned { len } => write!(
+                f,
+                "the views are contiguous in runs of {len} bytes, which must be a multiple of `align`"
+            ),
             Self::WindowTooLong => f.write_str("the window is longer than the padded input"),
             Self::OverlapTooLarge => f.write_str("`overlap` must be less than `size`"),
             Self::NoOutput => f.write_str("a nest needs at least one output"),

@@ -192,8 +192,11 @@ pub enum Error {
         /// The most entries that it can have.
         most: usize,
     },
-    /// A stride or an offset in bytes is not a whole number of elements.
-    PartialElement(Argument),
+    /// A stride in bytes is not a whole number of elements.
+    PartialElement {
+        /// The axis that has this stride.
+        axis: usize,
+    },
     /// A block reaches outside the tensor or block that it refers to.
     BlockOutside {
         /// The first axis on which it does.
@@ -244,7 +247,9 @@ pub enum Error {
         /// The axis whose stride is within the reach of the smaller ones.
         axis: usize,
     },
-    /// The view's offset, runs or strides are not multiples of the engine's alignment.
+    /// An engine's limit on bytes is less than its alignment.
+    BelowAlign(Argument),
+    /// The view's offset or strides are not multiples of the engine's alignment.
     Misaligned(Argument),
 
     /// The window is longer than the padded input.
@@ -337,6 +342,31 @@ pub enum Error {
         is_proven: bool,
         /// The lowest peak that was reached.
         best_peak: u64,
+    },
+    /// A sharding that has replicas was used as a mapping.
+    Replicated {
+        /// The first mesh axis that replicates the tensor.
+        mesh_axis: usize,
+    },
+    /// A placement does not have a buffer at its fixed offset.
+    BufferMoved {
+        /// The buffer.
+        buffer: usize,
+    },
+    /// The list has no buffer with this number.
+    NoSuchBuffer {
+        /// The number asked for.
+        buffer: usize,
+    },
+    /// The intervals that a plan recomputes are not non-empty, in order and before the last step.
+    BadRecomputedInterval {
+        /// The position of the first interval that is wrong.
+        interval: usize,
+    },
+    /// The stretches that are contiguous in both views are not a multiple of the engine's alignment.
+    RunMisaligned {
+        /// Their length in bytes.
+        len: u64,
     },
 }
 

@@ -82,8 +82,8 @@ arguments! {
     Shares "shares" per "part",
     Splits "splits",
     Step "step",
-    Steps "steps",
-    Strides "strides",
+    Steps "steps" per "step",
+    Strides "strides" per "axis",
     Tiles "tiles",
     TilesPerDevice "tiles_per_device",
     Totals "totals",
@@ -94,7 +94,6 @@ arguments! {
     Workers "workers",
 
     Block "block" per "axis",
-    ByteOffset "byte_offset",
     ElementBytes "element_bytes" per "operand",
 
     BlockSize "block_size",
@@ -174,6 +173,7 @@ quantities! {
     Devices "the number of devices in the mesh" "`usize`",
     Footprint "the footprint in bytes" "the integer type",
     Outputs "the number of outputs" "the integer type",
+    PointerDistance "a distance in bytes from the data pointer" "`i64`",
     Peak "the peak in bytes" "the integer type",
     Steps "the number of steps" "`usize`",
 }

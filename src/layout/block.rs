@@ -1,67 +1,11 @@
-//! A box of a tensor's elements, and the short lists that describe one.
-
 use core::fmt;
-use core::hash::{Hash, Hasher};
-use core::ops::Deref;
 
-use super::View;
 use super::view::count_elements;
+use super::{PerAxis, View};
+use crate::int::exact_len;
 use crate::num::Num;
-use crate::storage::{between, numbered};
+use crate::storage::numbered;
 use crate::{Argument, Error, Int, Interval};
-
-/// A value for each of up to `MAX_RANK` axes, such as a shape or a point. It reads as a slice.
-/// [Example](Block#example).
-#[derive(Clone, Copy)]
-pub struct PerAxis<X, const MAX_RANK: usize> {
-    /// Entries from `rank` on mean nothing.
-    pub(crate) values: [X; MAX_RANK],
-    pub(crate) rank: usize,
-}
-
-impl<X, const MAX_RANK: usize> Deref for PerAxis<X, MAX_RANK> {
-    type Target = [X];
-
-    #[inline]
-    fn deref(&self) -> &[X] {
-        between(&self.values, 0, self.rank)
-    }
-}
-
-impl<X: PartialEq, const MAX_RANK: usize> PartialEq for PerAxis<X, MAX_RANK> {
-    fn eq(&self, other: &Self) -> bool {
-        **self == **other
-    }
-}
-
-impl<X: PartialEq<Y>, Y, const MAX_RANK: usize, const RANK: usize> PartialEq<[Y; RANK]>
-    for PerAxis<X, MAX_RANK>
-{
-    fn eq(&self, other: &[Y; RANK]) -> bool {
-        **self == *other
-    }
-}
-
-impl<X: Eq, const MAX_RANK: usize> Eq for PerAxis<X, MAX_RANK> {}
-
-impl<X: Hash, const MAX_RANK: usize> Hash for PerAxis<X, MAX_RANK> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (**self).hash(state);
-    }
-}
-
-impl<X: fmt::Debug, const MAX_RANK: usize> fmt::Debug for PerAxis<X, MAX_RANK> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (**self).fmt(f)
-    }
-}
-
-#[cfg(feature = "defmt")]
-impl<X: defmt::Format, const MAX_RANK: usize> defmt::Format for PerAxis<X, MAX_RANK> {
-    fn format(&self, f: defmt::Formatter<'_>) {
-        (**self).format(f);
-    }
-}
 
 /// A box of a tensor's elements: one interval for each axis.
 ///
@@ -179,7 +123,7 @@ impl<T: Int, const MAX_RANK: usize> Block<T, MAX_RANK> {
     /// # Errors
     /// If the ranks differ.
     pub fn intersection(&self, other: &Self) -> Result<Self, Error> {
-        same_rank(other.rank(), self.rank())?;
+        exact_len(other.rank(), self.rank(), Argument::Block)?;
         let mut shared = *self;
         for (interval, other) in shared.0.values.iter_mut().zip(other.intervals()) {
             *interval = interval.intersection(other);
@@ -192,7 +136,7 @@ impl<T: Int, const MAX_RANK: usize> Block<T, MAX_RANK> {
     /// # Errors
     /// If the ranks differ, or an interval reaches outside that of `outer`.
     pub fn relative_to(&self, outer: &Self) -> Result<Self, Error> {
-        same_rank(self.rank(), outer.rank())?;
+        exact_len(self.rank(), outer.rank(), Argument::Block)?;
         let mut local = *self;
         for (axis, (interval, outer)) in numbered(local.0.values.iter_mut().zip(outer.intervals()))
         {
@@ -221,7 +165,7 @@ impl<T: Int, const MAX_RANK: usize> Block<T, MAX_RANK> {
         mut intervals: impl Iterator<Item = Interval<T>>,
         argument: Argument,
     ) -> Result<Self, Error> {
-        let mut block = Self::from_parts([Interval::default(); MAX_RANK], 0);
+        let mut block = Self::default();
         for (position, (slot, interval)) in numbered(block.0.values.iter_mut().zip(&mut intervals))
         {
             if interval.start | interval.end < T::zero() {
@@ -255,15 +199,11 @@ impl<T: Int, const MAX_RANK: usize> Block<T, MAX_RANK> {
     }
 }
 
-#[inline]
-pub(super) fn same_rank(rank: usize, expected: usize) -> Result<(), Error> {
-    if rank != expected {
-        return Err(Error::WrongLen {
-            argument: Argument::Block,
-            expected: expected as u64,
-        });
+/// The block of rank 0, to fill a new table with.
+impl<T: Int, const MAX_RANK: usize> Default for Block<T, MAX_RANK> {
+    fn default() -> Self {
+        Self::from_parts([Interval::default(); MAX_RANK], 0)
     }
-    Ok(())
 }
 
 impl<T: fmt::Debug, const MAX_RANK: usize> fmt::Debug for Block<T, MAX_RANK> {

@@ -7,6 +7,8 @@
 mod block;
 mod concat;
 mod cursor;
+mod foreign;
+mod per_axis;
 mod runs;
 mod slab;
 mod span;
@@ -14,8 +16,10 @@ mod view;
 mod view_ops;
 mod walker;
 
-pub use block::{Block, PerAxis};
+pub use block::Block;
 pub use concat::Concat;
+pub use foreign::Foreign;
+pub use per_axis::PerAxis;
 pub use runs::{Runs, RunsIter};
 pub(crate) use slab::Slabs;
 pub use span::{Address, Span};

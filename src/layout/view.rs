@@ -5,13 +5,13 @@ use core::hash::{Hash, Hasher};
 
 use super::slab::{Slab, Slabs};
 use super::{Layout, PerAxis};
-use crate::int::{fit, non_negative};
+use crate::int::{exact_len, fit, non_negative};
 use crate::num::Num;
 use crate::storage::between;
 use crate::{Argument, Error, Int, Quantity};
 
-/// A tensor within one buffer, described as NumPy and DLPack do: a shape, signed strides in
-/// elements, and an offset.
+/// A tensor within one buffer: a shape, signed strides in elements, and an offset. For another
+/// library's tensor, use [`from_numpy`](Self::from_numpy) or [`from_dlpack`](Self::from_dlpack).
 ///
 /// `MAX_RANK` is the most axes that the view can have, and its actual rank is known at run time.
 /// Rank 0 is one element. Every address, the end address and the number of elements fit `T`.
@@ -31,9 +31,7 @@ use crate::{Argument, Error, Int, Quantity};
 /// let bias = View::<u32, 4>::new(&[768])?.in_buffer(1).broadcast(&[1024, 768])?;
 /// assert_eq!((bias.rank(), bias.strides(), bias.buffer()), (2, &[0, 1][..], 1));
 ///
-/// // From a DLPack tensor, whose shape is `i64`.
-/// let (shape, strides): (&[i64], &[i64]) = (&[3, 2], &[1, 3]);
-/// let foreign = View::<u32, 4>::from_raw(shape, strides, 10)?;
+/// let foreign = View::<u32, 4>::from_raw(&[3, 2], &[1, 3], 10)?;
 /// assert!(foreign.within(16).is_ok() && foreign.within(15).is_err());
 /// # Ok::<(), tileplan::Error>(())
 /// ```
@@ -72,15 +70,7 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
     pub fn from_raw(shape: &[impl Int], strides: &[i64], offset: T) -> Result<Self, Error> {
         let mut view = Self::scalar();
         view.set_shape(shape)?;
-        if strides.len() != shape.len() {
-            return Err(Error::WrongLen {
-                argument: Argument::Strides,
-                expected: shape.len() as u64,
-            });
-        }
-        for (slot, &stride) in view.strides.iter_mut().zip(strides) {
-            *slot = stride;
-        }
+        view.set_strides(strides)?;
         view.at_offset(offset)
     }
 
@@ -144,7 +134,7 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
         self.buffer
     }
 
-    fn scalar() -> Self {
+    pub(super) fn scalar() -> Self {
         Self {
             shape: [T::zero(); MAX_RANK],
             strides: [0; MAX_RANK],
@@ -167,9 +157,18 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
         view
     }
 
+    #[inline]
+    pub(super) fn set_strides(&mut self, strides: &[i64]) -> Result<(), Error> {
+        exact_len(strides.len(), self.rank, Argument::Strides)?;
+        for (slot, &stride) in self.strides.iter_mut().zip(strides) {
+            *slot = stride;
+        }
+        Ok(())
+    }
+
     /// Returns the number of elements.
     #[inline]
-    fn set_contiguous_strides(&mut self) -> Num<T> {
+    pub(super) fn set_contiguous_strides(&mut self) -> Num<T> {
         let mut stride = Num::<T>::one();
         for (slot, &len) in self
             .strides

@@ -1,9 +1,8 @@
 //! New views from old. Each addresses only what the old one did, so its addresses need no check.
 
-use super::block::same_rank;
 use super::view::count_elements;
 use super::{Block, View};
-use crate::int::positive;
+use crate::int::{exact_len, positive};
 use crate::num::Num;
 use crate::storage::{numbered, read, write};
 use crate::{Argument, Error, Int, Interval, Quantity};
@@ -28,7 +27,7 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
         mut self,
         block: &Block<T, BLOCK_RANK>,
     ) -> Result<Self, Error> {
-        same_rank(block.rank(), self.rank)?;
+        exact_len(block.rank(), self.rank, Argument::Block)?;
         let (mut offset, mut elements) = (self.offset, Num::one());
         let axes = self.shape.iter_mut().zip(&self.strides);
         for (axis, ((len, &stride), interval)) in numbered(axes.zip(block.intervals())) {
@@ -85,12 +84,7 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
     /// # Errors
     /// Unless `order` names each axis once.
     pub fn permute(self, order: &[usize]) -> Result<Self, Error> {
-        if order.len() != self.rank {
-            return Err(Error::WrongLen {
-                argument: Argument::Order,
-                expected: self.rank as u64,
-            });
-        }
+        exact_len(order.len(), self.rank, Argument::Order)?;
         let mut view = self;
         let mut is_taken = [false; MAX_RANK];
         for (position, &axis) in numbered(order) {

@@ -63,6 +63,14 @@ pub(crate) const fn div_rem(value: u64, divisor: u64) -> (u64, u64) {
     }
 }
 
+/// The greatest common divisor. Zero has every divisor.
+pub(crate) const fn gcd(mut one: u64, mut other: u64) -> u64 {
+    while other != 0 {
+        (one, other) = (other, div_rem(one, other).1);
+    }
+    one
+}
+
 /// [`div_rem`] for values that fit 32 bits, which spares small chips a 64-bit routine.
 #[inline(always)]
 const fn div_rem_narrow(value: u64, divisor: u64) -> (u64, u64) {

@@ -37,7 +37,8 @@ use crate::{Error, Int, Interval, Quantity};
 /// # Ok::<(), tileplan::Error>(())
 /// ```
 pub trait Plan: OwnPlan {
-    /// A table length that is enough, in constant time. [Example](Plan#example).
+    /// A table length that is enough, in constant time unless the plan's own page says more.
+    /// [Example](Plan#example).
     ///
     /// It is exact, except for [`Weighted`](crate::checkpoint::Weighted) and
     /// [`Runs`](crate::layout::Runs). Those may write fewer entries, and accept any table that
