@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Where the bare-metal tools are. The scripts beside this file source it.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/tileplan
@@ -17,4 +18,11 @@ require() {
 
 has_rust_src() {
     [[ -d $(rustc --print sysroot)/lib/rustlib/src/rust/library/core ]]
+}
+
+install_source_rust() {
+    [[ ! -x $source_rust/bin/cargo ]] || return 0
+    require micromamba "it installs Rust $source_rust_version and its source from conda-forge"
+    micromamba create --yes --quiet --prefix "$source_rust" --channel conda-forge --no-deps \
+        {rust,rust-src,"rust-std-$(rustc --print host-tuple)"}="$source_rust_version"
 }

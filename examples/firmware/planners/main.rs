@@ -3,11 +3,18 @@
 //! Given the digest from another machine as its argument, it fails unless its own is the same.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
+mod areas;
 mod digest;
 mod sweep;
 mod tour;
 
-use tileplan::Error;
+use core::hash::Hasher;
+use core::hint::black_box;
+
+use digest::Digest;
+use sweep::Sweep;
+use tileplan::{Error, Int};
+use tour::Tour;
 
 #[cfg(target_os = "none")]
 use {
@@ -19,13 +26,33 @@ use {
 use std::fmt::Debug as Loggable;
 
 fn digest_of_all_results() -> Result<u64, Error> {
-    let mut digest = digest::Digest::new();
-    tour::run(&mut digest)?;
-    sweep::run::<u8>(&mut digest, "u8");
-    sweep::run::<i32>(&mut digest, "i32");
-    sweep::run::<u32>(&mut digest, "u32");
-    sweep::run::<u64>(&mut digest, "u64");
-    Ok(core::hash::Hasher::finish(&digest))
+    let mut digest = Digest::new();
+    for (area, tour) in areas::TOURS {
+        println!("-- {}", area);
+        black_box(tour)(&mut Tour {
+            digest: &mut digest,
+        })?;
+    }
+    sweep::<u8>(&mut digest, "u8");
+    sweep::<i32>(&mut digest, "i32");
+    sweep::<u32>(&mut digest, "u32");
+    sweep::<u64>(&mut digest, "u64");
+    Ok(digest.finish())
+}
+
+/// Logs the digest after each area, so that two logs first differ where the results do.
+fn sweep<T: Int>(digest: &mut Digest, int: &str) {
+    for (area, run) in areas::sweeps::<T>() {
+        let mut sweep = Sweep::new(digest);
+        run(&mut sweep);
+        let (plans, digest) = (sweep.accepted, digest.finish());
+        if plans > 0 {
+            println!(
+                "{} in {}: {} plans, digest so far {}",
+                area, int, plans, digest
+            );
+        }
+    }
 }
 
 fn log(name: &str, value: &impl Loggable) {

@@ -24,3 +24,18 @@ pub fn by_hand_after_division(&(quotient, remainder): &(u32, u32), part: usize) 
     let start = part * quotient + part.min(remainder);
     Interval::new(start, start + quotient + u32::from(part < remainder))
 }
+
+pub const NAMES: &[&str] = &[
+    "Balanced::new(..)?.get(..)",
+    "Balanced::get",
+    "by hand: one part",
+    "by hand: one part, after the division",
+];
+
+#[allow(dead_code, reason = "the meter calls each by its type")]
+pub const PROBES: &[*const ()] = &[
+    from_arguments as *const (),
+    from_split as *const (),
+    by_hand as *const (),
+    by_hand_after_division as *const (),
+];

@@ -5,28 +5,36 @@ use core::hint::black_box;
 use core::num::NonZeroU32;
 
 use semihosting::println;
-use tileplan::Interval;
 use tileplan::split::{Balanced, Split};
+use tileplan::{Error, Interval};
 
 use crate::gauge::measure;
-use crate::lookup;
-use crate::probes::{Buffers, Input, LABELS, Label, PROBES, Probe};
+use crate::lookup::{self, NAMES};
 
-struct Labelled<'a>(Label, &'a Input<'a>);
+type Probe<I, B> = fn(&I, &mut B) -> Result<usize, Error>;
+type Describe<I> = fn(&I, &mut fmt::Formatter) -> fmt::Result;
 
-impl fmt::Display for Labelled<'_> {
+struct Given<'a, I>(Describe<I>, &'a I);
+
+impl<I> fmt::Display for Given<'_, I> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.0(self.1, f)
     }
 }
 
-pub fn probes(series: &str, input: &Input, buffers: &mut Buffers) {
-    for (&probe, &label) in PROBES.iter().zip(LABELS) {
-        let label = Labelled(label, input);
-        let probe: Probe = black_box(probe);
+pub fn probes<I, B>(
+    series: &str,
+    names: &[&str],
+    probes: &[Probe<I, B>],
+    given: &[Describe<I>],
+    input: &I,
+    buffers: &mut B,
+) {
+    for ((name, &probe), &describe) in names.iter().zip(probes).zip(given) {
+        let (probe, given) = (black_box(probe), Given(describe, input));
         match measure(|| probe(input, buffers)) {
-            (cost, Ok(1..)) => println!("{series}\t{cost}\t{label}"),
-            (_, outcome) => panic!("{label}: no plan: {outcome:?}"),
+            (cost, Ok(1..)) => println!("{series}\t{cost}\t{name}\t{given}"),
+            (_, outcome) => panic!("{name} on {given}: no plan: {outcome:?}"),
         }
     }
 }
@@ -38,20 +46,10 @@ pub fn lookups() {
     let parts = PARTS.get() as usize;
     let split = Balanced::new(ITEMS, parts).unwrap();
     let divided = (ITEMS / PARTS, ITEMS % PARTS);
-    slowest_part(
-        "from_arguments",
-        lookup::from_arguments,
-        (ITEMS, parts),
-        split,
-    );
-    slowest_part("from_split", lookup::from_split, &split, split);
-    slowest_part("by_hand", lookup::by_hand, (ITEMS, PARTS), split);
-    slowest_part(
-        "by_hand_after_division",
-        lookup::by_hand_after_division,
-        &divided,
-        split,
-    );
+    slowest_part(NAMES[0], lookup::from_arguments, (ITEMS, parts), split);
+    slowest_part(NAMES[1], lookup::from_split, &split, split);
+    slowest_part(NAMES[2], lookup::by_hand, (ITEMS, PARTS), split);
+    slowest_part(NAMES[3], lookup::by_hand_after_division, &divided, split);
 }
 
 type Lookup<S> = fn(S, usize) -> Interval<u32>;
@@ -64,7 +62,7 @@ fn slowest_part<S: Copy>(name: &str, lookup: Lookup<S>, source: S, expected: Bal
         assert_eq!(found, interval, "{name}");
         slowest = slowest.max(cost - call(empty, source, part).0);
     }
-    println!("lookup\t{slowest}\t{name}\t{ITEMS} items, {PARTS} parts");
+    println!("small\t{slowest}\t{name}\t{ITEMS} items, {PARTS} parts");
 }
 
 #[inline(never)]

@@ -17,7 +17,15 @@ macro_rules! operations {
         }
     )+};
 }
-operations!((A)(A, B)(A, B, C));
+operations!((A)(A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(
+    A, B, C, D, E, G
+));
+
+impl<F: Fn() -> R, R> Operation<()> for F {
+    fn link(self) {
+        black_box(&self as &dyn Fn() -> R);
+    }
+}
 
 macro_rules! keep {
     ($($operation:expr),+ $(,)?) => {{

@@ -4,6 +4,8 @@ use tileplan::{Int, Interval};
 use super::families::{iterable, plan, value};
 use crate::link::keep;
 
+pub fn link_untyped() {}
+
 pub fn link<T: Int>() {
     keep![
         View::<T, 4>::new,

@@ -5,6 +5,8 @@ use tileplan::{Int, Interval, Intervals};
 use super::families::{lists, plan, value};
 use crate::link::keep;
 
+pub fn link_untyped() {}
+
 pub fn link<T: Int>() {
     keep![
         |interval: Interval<T>, width| Row::new(interval, width),

@@ -1,30 +1,42 @@
-//! The library's public operations, a file for each of its modules.
+//! The library's public operations, in a file for each area.
 
 mod base;
 mod checkpoint;
 mod families;
 mod layout;
 mod matrix;
+mod placement;
 mod regions;
+mod shard;
 mod sparse;
 mod split;
+mod tiling;
+mod transfer;
 
 use tileplan::Int;
 
-/// The operations that do not depend on an integer type.
-pub fn link_untyped() {
-    base::link_untyped();
-    checkpoint::link_untyped();
-    sparse::link_untyped();
-    split::link_untyped();
-}
+use crate::selection::{selects, selects_any};
 
-pub fn link<T: Int>() {
-    base::link::<T>();
-    checkpoint::link::<T>();
-    layout::link::<T>();
-    matrix::link::<T>();
-    regions::link::<T>();
-    sparse::link::<T>();
-    split::link::<T>();
+const AREA: Option<&str> = option_env!("TILEPLAN_AREA");
+
+macro_rules! areas {
+    ($($area:ident),+) => {
+        const _: () = assert!(selects_any(AREA, &[$(stringify!($area)),+]), "no such TILEPLAN_AREA");
+
+        /// The operations that do not depend on an integer type.
+        pub fn link_untyped() {
+            $(if const { selects(AREA, stringify!($area)) } {
+                $area::link_untyped();
+            })+
+        }
+
+        pub fn link<T: Int>() {
+            $(if const { selects(AREA, stringify!($area)) } {
+                $area::link::<T>();
+            })+
+        }
+    };
 }
+areas!(
+    base, split, matrix, layout, regions, checkpoint, sparse, shard, transfer, tiling, placement
+);

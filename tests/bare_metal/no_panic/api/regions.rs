@@ -12,6 +12,8 @@ use crate::link::keep;
 
 type Lists<T> = [&'static [Interval<T>]];
 
+pub fn link_untyped() {}
+
 pub fn link<T: Int>() {
     keep![
         Regions::<T>::arena_bound,
