@@ -183,6 +183,10 @@ impl Error {
                 f,
                 "the views are contiguous in runs of {len} bytes, which must be a multiple of `align`"
             ),
+            Self::PartialItem(argument) => write!(
+                f,
+                "the descriptor's offset, length and pitches must be whole items of `{argument}`"
+            ),
             Self::WindowTooLong => f.write_str("the window is longer than the padded input"),
             Self::OverlapTooLarge => f.write_str("`overlap` must be less than `size`"),
             Self::NoOutput => f.write_str("a nest needs at least one output"),

@@ -368,6 +368,8 @@ pub enum Error {
         /// Their length in bytes.
         len: u64,
     },
+    /// A descriptor's bytes are not whole items of the slice.
+    PartialItem(Argument),
 }
 
 impl core::error::Error for Error {}
