@@ -187,6 +187,9 @@ impl Error {
                 f,
                 "the descriptor's offset, length and pitches must be whole items of `{argument}`"
             ),
+            Self::TooManyOperands { needed } => {
+                write!(f, "the nest needs a `MAX_OPERANDS` of at least {needed}")
+            }
             Self::WindowTooLong => f.write_str("the window is longer than the padded input"),
             Self::OverlapTooLarge => f.write_str("`overlap` must be less than `size`"),
             Self::NoOutput => f.write_str("a nest needs at least one output"),
@@ -215,7 +218,7 @@ impl Error {
             }
             Self::BadBlockSize { axis } => write!(
                 f,
-                "the size on axis {axis} must be the extent, or whole grains below it"
+                "the size for axis {axis} must be its extent, or a multiple of its grain if it may be cut"
             ),
             Self::BadLoopOrder { axis } => write!(
                 f,

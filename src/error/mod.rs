@@ -303,7 +303,8 @@ pub enum Error {
         /// The operand.
         operand: usize,
     },
-    /// A block's size along an axis is above the extent, or is not whole grains.
+    /// A block's size along an axis is above the extent, is not whole grains, or cuts an axis that
+    /// must stay whole.
     BadBlockSize {
         /// The axis.
         axis: usize,
@@ -370,6 +371,11 @@ pub enum Error {
     },
     /// A descriptor's bytes are not whole items of the slice.
     PartialItem(Argument),
+    /// The nest has more operands than `MAX_OPERANDS` allows.
+    TooManyOperands {
+        /// The number of operands.
+        needed: usize,
+    },
 }
 
 impl core::error::Error for Error {}

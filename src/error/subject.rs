@@ -118,7 +118,9 @@ arguments! {
 
     Axes "axes" per "axis",
     Dilation "dilation",
-    Dimensions "dimensions",
+    Budget "budget",
+    Dimensions "dimensions" per "operand",
+    Kernels "kernels",
     Extent "extent" per "axis",
     Kernel "kernel",
     Operands "operands" per "operand",
@@ -174,6 +176,7 @@ quantities! {
     Footprint "the footprint in bytes" "the integer type",
     Outputs "the number of outputs" "the integer type",
     PointerDistance "a distance in bytes from the data pointer" "`i64`",
+    Padding "the padding" "the integer type",
     Peak "the peak in bytes" "the integer type",
     Steps "the number of steps" "`usize`",
 }
