@@ -1,3 +1,4 @@
+use super::gaps::Gaps;
 use super::slab::{Slab, Slabs};
 use super::view::count_elements;
 use super::{Layout, View};
@@ -8,10 +9,12 @@ use crate::{Argument, Error, Int, Quantity};
 
 /// Views joined along one axis. They can be in different buffers.
 ///
-/// It is a [`Layout`] but not a view, so slice or permute the views before joining them. Finding
-/// the view that holds an element takes up to one step per view, which planners add to their cost
-/// for each interval. If all the views continue each other in memory, they count as one. Otherwise
-/// costs follow each view's own [lines](crate::regions#sizing-an-arena).
+/// It is a [`Layout`] but not a view, so slice or permute the views before joining them.
+///
+/// If each view continues the one before it in memory, they cost what one view does. Otherwise a
+/// planner reads each view's own [lines](crate::regions#sizing-an-arena), and takes up to one step
+/// per view to find where an interval starts. Views with no elements are allowed. The eight longest
+/// stretches of them take one step each, however long they are.
 ///
 /// # Example
 /// ```
@@ -30,6 +33,7 @@ use crate::{Argument, Error, Int, Quantity};
 pub struct Concat<'a, T: Int, const MAX_RANK: usize> {
     /// Empty if `whole` gives the addresses too, and not just the shape.
     views: &'a [View<T, MAX_RANK>],
+    gaps: Gaps,
     whole: View<T, MAX_RANK>,
     axis: usize,
     /// The elements in one position of the joined axis.
@@ -46,12 +50,17 @@ impl<'a, T: Int, const MAX_RANK: usize> Concat<'a, T, MAX_RANK> {
         let mut whole = *views.first().ok_or(Error::Empty(Argument::Views))?;
         whole.axis(axis)?;
         let (mut len, mut is_one_view) = (Num::<T>::zero(), true);
+        let (mut gaps, mut gap_start) = (Gaps::default(), 0);
         for (position, view) in numbered(views) {
             let mut lengths = numbered(view.shape().iter().zip(whole.shape()));
             if view.rank != whole.rank
                 || lengths.any(|(other, (own, first))| other != axis && own != first)
             {
                 return Err(Error::ShapesDiffer { view: position });
+            }
+            if !view.elements.is_zero() {
+                gaps.note(gap_start, position);
+                gap_start = position.wrapping_add(1);
             }
             if len.is_zero() {
                 whole = *view;
@@ -74,6 +83,7 @@ impl<'a, T: Int, const MAX_RANK: usize> Concat<'a, T, MAX_RANK> {
         };
         Ok(Self {
             views: if is_one_view { &[] } else { views },
+            gaps: if is_one_view { Gaps::default() } else { gaps },
             whole,
             axis,
             inner,
@@ -120,6 +130,18 @@ impl<T: Int, const MAX_RANK: usize> Slabs<T> for Concat<'_, T, MAX_RANK> {
         } else {
             self.width(&self.whole)
         }
+    }
+
+    fn layout_shape(&self) -> &[T] {
+        self.shape()
+    }
+
+    fn slab_after_gap(&self, position: usize) -> usize {
+        self.gaps.end_of(position).unwrap_or_else(|| {
+            let later = between(self.views, position, self.views.len());
+            let found = numbered(later).find(|(_, view)| !view.elements.is_zero());
+            position.wrapping_add(found.map_or(later.len(), |(skipped, _)| skipped))
+        })
     }
 
     fn slab(&self, position: usize) -> Slab<'_, T> {

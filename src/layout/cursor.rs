@@ -57,7 +57,11 @@ impl<'a, T: Int> Cursor<'a, T> {
         while column - self.column >= self.slab.width {
             self.column += self.slab.width;
             self.slab = self.layout.slab(self.next_position);
-            self.next_position = self.next_position.wrapping_add(1);
+            self.next_position = if self.slab.width.is_zero() {
+                self.layout.slab_after_gap(self.next_position)
+            } else {
+                self.next_position.wrapping_add(1)
+            };
         }
     }
 
@@ -102,6 +106,12 @@ impl<'a, T: Int> Cursor<'a, T> {
         }
         tour.columns_done += columns;
         Some((self.own_element(tour.start), self.own_element(tour.end)))
+    }
+
+    /// The first element of the line that holds `element`.
+    pub(super) fn line_start(&mut self, element: Num<T>) -> Num<T> {
+        self.seek(self.row_and_column(element).1);
+        element - self.own_element(element).div_rem(self.slab.line_len).1
     }
 
     /// The leading elements of `start..end`, which is not empty, that are in one line.

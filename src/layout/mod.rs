@@ -9,6 +9,7 @@ mod concat;
 mod cursor;
 mod foreign;
 mod per_axis;
+mod gaps;
 mod runs;
 mod slab;
 mod span;

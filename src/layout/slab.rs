@@ -16,6 +16,15 @@ pub trait Slabs<T: Int>: Sync {
     fn row_len(&self) -> Num<T>;
     #[doc(hidden)]
     fn slab(&self, position: usize) -> Slab<'_, T>;
+    /// The first slab that has any width, after one at `position` that has none.
+    #[doc(hidden)]
+    fn slab_after_gap(&self, position: usize) -> usize {
+        position
+    }
+    #[doc(hidden)]
+    fn layout_shape(&self) -> &[T]
+    where
+        Self: Sized;
 }
 
 // As a supertrait, `Debug` would put the formatting machinery into every firmware's flash.
@@ -104,6 +113,20 @@ impl<'a, T: Int> Slab<'a, T> {
             (step, skipped) = (step * len, skipped.shifted_down(1));
         }
         (addresses, elements)
+    }
+
+    /// How many runs the slab's own `start..end`, which is not empty, makes if no run spans two rows.
+    pub(super) fn count_runs(&self, start: Num<T>, end: Num<T>) -> Num<T> {
+        let carries = |step| (end - Num::one()).over(step) - start.over(step);
+        // Whether a line meets the one before it depends only on the outermost axis that moves.
+        let (mut runs, mut step, mut reach) = (Num::one(), self.line_len, self.line_len);
+        for (len, stride) in self.axes() {
+            if stride != reach || step >= self.width {
+                runs += carries(step) - carries(step * len);
+            }
+            (step, reach) = (step * len, reach + (len - Num::one()) * stride);
+        }
+        runs
     }
 
     /// The address of `element`, and how many elements its line has from there on.

@@ -11,7 +11,7 @@ pub struct Address<T> {
     pub offset: T,
 }
 
-/// Contiguous memory, as a DMA call takes it. It is laid out as a C struct of three integers.
+/// A stretch of contiguous memory in one buffer. It is laid out as a C struct of three integers.
 ///
 /// # Example
 /// ```
@@ -40,8 +40,8 @@ pub struct Span<T> {
 
 /// Every method takes constant time, and is in the [example](Self#example).
 impl<T: Int> Span<T> {
-    /// The id of its buffer, to index a list of buffers with. It is `usize::MAX` if it does not
-    /// fit.
+    /// The id of its buffer as a `usize`, for indexing a list of buffers. An id that does not fit
+    /// gives `usize::MAX`.
     #[must_use]
     pub fn buffer_index(self) -> usize {
         self.buffer.try_into().unwrap_or(usize::MAX)

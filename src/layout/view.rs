@@ -258,6 +258,10 @@ impl<T: Int, const MAX_RANK: usize> Slabs<T> for View<T, MAX_RANK> {
         self.elements
     }
 
+    fn layout_shape(&self) -> &[T] {
+        self.shape()
+    }
+
     fn slab(&self, _position: usize) -> Slab<'_, T> {
         self.as_slab(self.elements)
     }

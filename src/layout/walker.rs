@@ -1,17 +1,18 @@
 //! Intervals of elements as address runs, which can be counted without being listed.
 //!
-//! An interval is at most `2 × rank` *blocks* of each slab: whole inner axes, and part of one more.
-//! A block's runs all have one length, and their number is a product.
+//! An interval is at most `2 × rank` *bricks* of each slab: whole inner axes, and part of one more.
+//! A brick's runs all have one length, and their number is a product.
 
 use super::cursor::{Cursor, Tour};
 use super::slab::{Slab, Slabs};
 use crate::Int;
-use crate::int::IntWidth;
 use crate::num::Num;
-use crate::storage::write;
+use crate::storage::{RecordsMut, record};
 
-/// An address run: its buffer, its start and end there, and its first element.
-pub(crate) type Piece<T> = [<T as IntWidth>::PlanCell; 4];
+record! {
+    /// A run of addresses, and the element at its start.
+    pub(crate) struct Piece<T> { buffer, start, end, first_element }
+}
 
 /// A buffer, and an address in it that two elements have.
 pub(crate) type Alias<T> = (u32, Num<T>);
@@ -22,16 +23,16 @@ pub(crate) type Alias<T> = (u32, Num<T>);
 pub(crate) enum Order {
     /// Addresses and element numbers.
     Elements,
-    /// Addresses only, so a transposed block is still one run.
+    /// Addresses only, so a transposed brick is still one run.
     Addresses,
 }
 
 pub(crate) struct Walker<'a, T: Int> {
     cursor: Cursor<'a, T>,
     order: Order,
-    /// The runs met so far. A broadcast axis counts once.
-    pub(crate) runs: usize,
-    /// The first that a broadcast axis made.
+    /// How many pieces it has met. A broadcast axis counts once.
+    pub(crate) pieces: usize,
+    /// The first alias that a broadcast axis made.
     pub(crate) broadcast: Option<Alias<T>>,
 }
 
@@ -41,52 +42,55 @@ impl<'a, T: Int> Walker<'a, T> {
         Self {
             cursor: Cursor::new(layout),
             order,
-            runs: 0,
+            pieces: 0,
             broadcast: None,
         }
     }
 
-    /// Counts the runs of what the layout has of `start..end`. It also lists them in `pieces`,
-    /// after those already counted, unless that is empty.
+    /// Counts the pieces of `start..end`, which must be within the layout. Unless `pieces` is empty,
+    /// it also lists them there, after those already counted.
     #[inline]
-    pub(crate) fn walk(&mut self, start: Num<T>, end: Num<T>, pieces: &mut [Piece<T>]) {
-        let end = end.min(self.cursor.layout.element_count());
-        let mut tour = Tour::new(start.min(end), end);
+    pub(crate) fn walk(
+        &mut self,
+        start: Num<T>,
+        end: Num<T>,
+        mut pieces: RecordsMut<'_, Piece<T>>,
+    ) {
+        let mut tour = Tour::new(start, end);
         while let Some((mut start, end)) = self.cursor.advance(&mut tour) {
             while start < end {
-                let mut block = Block::new(&self.cursor.slab, start, end - start);
-                if block.runs > Num::one() && block.fold(&self.cursor.slab, self.order) {
+                let mut brick = Brick::new(&self.cursor.slab, start, end - start);
+                if brick.runs > Num::one() && brick.fold(&self.cursor.slab, self.order) {
                     self.broadcast = self
                         .broadcast
-                        .or(Some((self.cursor.slab.buffer, block.address)));
+                        .or(Some((self.cursor.slab.buffer, brick.address)));
                 }
-                if !pieces.is_empty() {
-                    self.list(&block, start, pieces);
+                if pieces.len() > 0 {
+                    self.list(&brick, start, pieces.reborrow());
                 }
-                self.runs = self.runs.saturating_add(block.runs.saturating_index());
-                start += block.size;
+                self.pieces = self.pieces.saturating_add(brick.runs.saturating_index());
+                start += brick.size;
             }
         }
     }
 
     #[inline]
-    fn list(&self, block: &Block<T>, start: Num<T>, pieces: &mut [Piece<T>]) {
+    fn list(&self, brick: &Brick<T>, start: Num<T>, mut pieces: RecordsMut<'_, Piece<T>>) {
         let (slab, mut run) = (&self.cursor.slab, Num::zero());
-        while run < block.runs {
-            let (addresses, elements) = slab.distance_to(run, block.folded);
-            let (mut address, mut element) = (block.address + addresses, start + elements);
-            for _ in 0..block.inner.len.index() {
-                let (end, first) = (address + block.run_len, self.cursor.layout_element(element));
-                let piece = [
-                    Num::<T>::of(slab.buffer).cell(),
-                    address.cell(),
-                    end.cell(),
-                    first.cell(),
-                ];
-                write(pieces, self.runs.wrapping_add(run.index()), piece);
+        while run < brick.runs {
+            let (addresses, elements) = slab.distance_to(run, brick.folded);
+            let (mut address, mut element) = (brick.address + addresses, start + elements);
+            for _ in 0..brick.inner.len.index() {
+                let piece = Piece {
+                    buffer: Num::of(slab.buffer),
+                    start: address,
+                    end: address + brick.run_len,
+                    first_element: self.cursor.layout_element(element),
+                };
+                pieces.write(self.pieces.wrapping_add(run.index()), piece);
                 (address, element, run) = (
-                    address + block.inner.stride,
-                    element + block.inner.step,
+                    address + brick.inner.stride,
+                    element + brick.inner.step,
                     run + Num::one(),
                 );
             }
@@ -94,7 +98,7 @@ impl<'a, T: Int> Walker<'a, T> {
     }
 }
 
-struct Block<T: Int> {
+struct Brick<T: Int> {
     /// Its elements, those that repeat an address included.
     size: Num<T>,
     address: Num<T>,
@@ -114,8 +118,8 @@ struct Axis<T: Int> {
 }
 
 // These stay out of line, so that their stack frames do not add up.
-impl<T: Int> Block<T> {
-    /// The largest block at the front of the slab's `start..start + len`, with a run for each line.
+impl<T: Int> Brick<T> {
+    /// The largest brick at the front of the slab's `start..start + len`, with a run for each line.
     #[inline(never)]
     fn new(slab: &Slab<'_, T>, start: Num<T>, len: Num<T>) -> Self {
         let (address, rest_of_line) = slab.locate(start);

@@ -1,26 +1,41 @@
-//! From a tensor's elements on tiles to each tile's and worker's contiguous memory.
+//! Finds the contiguous memory that holds each tile's elements, and shares it among workers.
 //!
-//! A *region* is a longest stretch of consecutive addresses in one buffer, listed as the intervals
-//! of elements that lie there. A tile's regions are in address order.
+//! A *tile* is a processor with its own memory, and its *workers* are its threads. A *region* is a
+//! longest stretch of consecutive addresses in one buffer, listed as the intervals of elements that
+//! lie there. A *span* is only the memory of a region: a buffer, an offset and a length. A tile's
+//! regions and spans are in address order.
 //!
 //! | To get | For | Use |
 //! | --- | --- | --- |
 //! | regions | one tile | [`Regions`] |
 //! | regions | every tile of a [`Mapping`] | [`RegionsByTile`] |
 //! | regions | every tile, given the whole tensor's regions and no layout | [`RegionsFromSorted`] |
-//! | only the memory that they cover | one tile | [`Spans`] |
-//! | either, cut up | a tile's workers | [`Work`] |
+//! | spans | one tile | [`Spans`] |
+//! | a share of either | each of a tile's workers | [`Work`] |
+//!
+//! # Bad input
+//! If elements are missing, repeated or out of range, `solve` names the lowest of them. It does not
+//! need room for a plan to do so, and it does not grow a `Vec` to that size first.
+//!
+//! | Intervals | The fault is named in an arena of |
+//! | --- | --- |
+//! | In ascending order, or those of a split, a sharding or a block | no words, or one word for [`RegionsFromSorted`] |
+//! | In any order | [`MappingCheck::arena_bound`] of their number, or `arena_len()` for [`RegionsFromSorted`] |
+//!
+//! The second length is also enough for the [`Aliases`] that a broadcast axis makes. Other aliases
+//! show only once the lines are sorted, in the whole arena. Where `new` can already tell that
+//! `solve` will fail, `arena_len()` counts only the words that it takes to name the fault.
 //!
 //! # Sizing an arena
-//! Time and memory follow *lines*, not elements. A line is the innermost axes of a view, for as
-//! long as they are contiguous: 64 elements in a permuted tensor whose last axis is 64 long and
-//! untouched, and 1 in a transposed matrix. In a concatenation each view has its own lines, which
-//! take in no axis outside the joined one.
+//! Time and memory follow the number of *lines*, not of elements. A line is a stretch of elements
+//! that a view's innermost axes keep contiguous. It is 64 elements in a permuted tensor whose last
+//! axis is 64 long and stays last, and 1 element in a transposed matrix. In a
+//! [`Concat`](crate::layout::Concat), a line also ends where the next element is in another view.
 //!
-//! Each planner's `arena_bound` takes the number of lines that the intervals touch, summed over the
-//! intervals. [`max_lines`] gives that in `const`. For a layout that is fixed, the planner's
-//! `arena_len()` gives the exact figure, which for [`Spans`] can be far lower. It is the same on
-//! the host as on any target, unless the integer type is `usize` or `isize`.
+//! To size an arena at compile time, count the lines that each interval touches with [`max_lines`],
+//! and pass their sum to the planner's `arena_bound`. At run time, the planner's `arena_len()` gives
+//! the exact length, which for [`Spans`] can be far lower. That length is the same on the host as on
+//! any target, unless the integer type is `usize` or `isize`.
 //!
 //! ```
 //! use tileplan::layout::View;
@@ -41,32 +56,23 @@
 //! # Ok::<(), tileplan::Error>(())
 //! ```
 
-mod coverage;
-mod cut;
 mod from_layout;
 mod from_sorted;
-mod lists;
 mod mapping;
-mod parity;
-mod pieces;
-mod solved;
-mod sort;
-mod sweep;
-mod table;
-mod tile_index;
-mod work;
+mod store;
 
-pub use coverage::MappingCheck;
-pub use from_layout::{Regions, RegionsByTile, Spans};
+pub use from_layout::{Aliases, Regions, RegionsByTile, Spans};
 pub use from_sorted::RegionsFromSorted;
-pub use lists::{Region, RegionList, SpanList};
-pub use mapping::{Mapping, TileElements, linear_mapping};
-pub use solved::{SolvedRegions, SolvedSpans, SolvedTiles};
-pub use work::{Work, Workload};
+pub use mapping::{Mapping, MappingCheck, TileElements, linear_mapping};
+pub use store::{
+    Region, RegionList, SolvedRegions, SolvedSpans, SolvedTiles, SpanList, Work, Workload,
+};
 
-/// The most [lines](self#sizing-an-arena) that an interval of up to `elements` elements touches,
-/// where no line is shorter than `line_len`, in constant time. Any layout can pass 1, and 0 counts
-/// as 1. [Example](self#sizing-an-arena).
+/// The most [lines](self#sizing-an-arena) that an interval of up to `elements` elements can touch,
+/// in constant time. [Example](self#sizing-an-arena).
+///
+/// `line_len` is the length of the layout's shortest line. If you do not know it, pass 1, which is
+/// safe for any layout. A `line_len` of 0 counts as 1.
 #[must_use]
 pub const fn max_lines(elements: usize, line_len: usize) -> usize {
     // At worst the first element is the last of its line.
@@ -75,47 +81,3 @@ pub const fn max_lines(elements: usize, line_len: usize) -> usize {
         _ => elements,
     }
 }
-
-/// What to do when two elements of one tile have the same address, as in a broadcast or a sliding
-/// window. Elements on different tiles may always share one.
-///
-/// # Example
-/// ```
-/// use tileplan::layout::View;
-/// use tileplan::regions::{Aliases, Regions};
-/// use tileplan::{Error, Word};
-///
-/// let bias = View::<u64, 2>::new(&[4])?.broadcast(&[1 << 40, 4])?;
-/// let planner = Regions::new(&bias, 0..4 << 40)?;
-/// let mut arena = [Word::ZERO; Regions::<u64>::arena_bound(2)];
-/// assert_eq!(planner.solve(&mut arena).unwrap_err(), Error::Aliased { buffer: 0, offset: 0 });
-///
-/// let regions = planner.aliases(Aliases::KeepLowest).solve(&mut arena)?;
-/// assert!(regions.iter().flatten().eq([0..4]));
-/// # Ok::<(), Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-pub enum Aliases {
-    /// Fail with [`Error::Aliased`](crate::Error::Aliased).
-    #[default]
-    Reject,
-    /// Keep only the lowest-numbered element at each address. A broadcast axis then costs nothing,
-    /// however long it is.
-    KeepLowest,
-}
-
-/// `derive` would ask that the borrowed lists be `Copy` too.
-macro_rules! copy_whatever_is_borrowed {
-    ($name:ident<$($lists:ident),+>) => {
-        impl<T: Int, $($lists: ?Sized),+> Copy for $name<'_, T, $($lists),+> {}
-
-        impl<T: Int, $($lists: ?Sized),+> Clone for $name<'_, T, $($lists),+> {
-            fn clone(&self) -> Self {
-                *self
-            }
-        }
-    };
-}
-use copy_whatever_is_borrowed;

@@ -1,18 +1,25 @@
 //! Results that hold their arena.
 
+use super::lists::{Region, RegionList, SpanList};
 use super::table::Table;
-use super::{Region, RegionList, SpanList};
 use crate::layout::Span;
 use crate::storage::{List, format_as_list, list, plan_of_items};
 use crate::{Arena, Int};
 
 /// The regions of every tile. Its items are each tile's [`RegionList`].
-/// [Example](super::RegionsByTile#example).
+/// [Example](crate::regions::RegionsByTile#example).
 #[derive(Clone)]
 #[must_use]
 pub struct SolvedTiles<T, A> {
-    pub(super) arena: A,
-    pub(super) table: Table<T>,
+    arena: A,
+    table: Table<T>,
+}
+
+impl<T, A> SolvedTiles<T, A> {
+    #[inline(always)]
+    pub(crate) fn new(arena: A, table: Table<T>) -> Self {
+        Self { arena, table }
+    }
 }
 
 impl<'a, T: Int, A: Arena> List for &'a SolvedTiles<T, A> {
@@ -38,11 +45,11 @@ macro_rules! one_tile {
         $(#[$doc])*
         #[derive(Clone)]
         #[must_use]
-        pub struct $name<T, A>(pub(super) SolvedTiles<T, A>);
+        pub struct $name<T, A>(pub(crate) SolvedTiles<T, A>);
 
         impl<T: Int, A: Arena> $name<T, A> {
-            #[doc = concat!("The ", $items, " as a view that is `Copy`, in constant time.")]
-            /// [`Work`](super::Work#example) takes it.
+            #[doc = concat!("The ", $items, " as a list that borrows this result and is `Copy`, in constant time.")]
+            /// Pass it to [`Work`](crate::regions::Work#example).
             #[inline]
             pub fn list(&self) -> $list<'_, T> {
                 $wrap((&self.0).item(0))
@@ -69,11 +76,11 @@ macro_rules! one_tile {
 }
 
 one_tile!(
-    /// The regions of one tile, in address order. [Example](super::Regions#example).
+    /// The regions of one tile, in address order. [Example](crate::regions::Regions#example).
     SolvedRegions, RegionList, core::convert::identity, Region<'_, T>, "regions"
 );
 one_tile!(
-    /// The memory of one tile, in address order. [Example](super::Spans#example).
+    /// The memory of one tile, in address order. [Example](crate::regions::Spans#example).
     SolvedSpans, SpanList, SpanList, Span<T>, "spans"
 );
 plan_of_items!([T: Int, A: Arena] SolvedSpans<T, A>, Span<T>);

@@ -1,9 +1,10 @@
-//! The planners that read a layout. Each is a thin face on one [`Job`].
+//! The planners that read a layout. Each is a thin wrapper of one [`Job`].
 
-use super::mapping::OneTile;
-use super::pieces::{Job, arena_len};
-use super::{Aliases, Mapping, SolvedRegions, SolvedSpans, SolvedTiles, TileElements};
+use super::aliases::Aliases;
+use super::job::{Job, arena_len};
 use crate::layout::{Layout, Order};
+use crate::regions::mapping::{Mapping, OneTile, Survey, TileElements, copy_whatever_is_borrowed};
+use crate::regions::store::{SolvedRegions, SolvedSpans, SolvedTiles};
 use crate::{Arena, Argument, Error, Int, Interval};
 
 macro_rules! one_tile_planner {
@@ -18,7 +19,7 @@ macro_rules! one_tile_planner {
         }
 
         impl<'a, T: Int> $name<'a, T> {
-            /// An arena length that is enough for up to this many [lines](super#sizing-an-arena),
+            /// An arena length that is enough for up to this many [lines](crate::regions#sizing-an-arena),
             /// in constant time. With [`Aliases::KeepLowest`], count each twice.
             /// [Example](Self#example).
             #[must_use]
@@ -26,15 +27,17 @@ macro_rules! one_tile_planner {
                 arena_len::<T>(1, lines, lines)
             }
 
-            /// Prepares to plan one interval of elements or a list of them, in
-            /// O(intervals × rank²). [Example](Self#example).
+            /// Prepares to plan one tile's [elements](TileElements), in O(intervals × rank²).
+            /// [Example](Self#example).
             ///
             /// # Errors
-            /// If an interval is negative or reversed.
+            /// If an interval is negative or reversed, if a block is not within the layout's shape,
+            /// or if there are too many intervals for any arena.
             #[inline(always)]
             pub fn new(layout: &'a impl Layout<T>, intervals: impl TileElements<'a, T>) -> Result<Self, Error> {
-                let tile = intervals.into_one_tile();
-                Ok(Self { job: Job::new(layout, &tile, Argument::Intervals, $order)?, tile })
+                let tile = intervals.into_one_tile(layout.layout_shape())?;
+                let survey = Survey::of_lists(&tile, Argument::Intervals, Some(layout.element_count()))?;
+                Ok(Self { job: Job::new(layout, &tile, survey, $order), tile })
             }
 
             /// Sets the policy on aliases, in constant time. [Example](Aliases#example).
@@ -55,18 +58,18 @@ macro_rules! one_tile_planner {
             /// [Example](Self#example).
             ///
             /// # Errors
-            /// One that names the lowest element that is repeated or out of range,
-            /// [`Error::Aliased`], or if the [`Arena`] is too short.
+            /// If an element is repeated or out of range, if two are [aliases](Aliases), or if the
+            /// [`Arena`] is too short. See [bad input](crate::regions#bad-input).
             #[inline(always)]
             pub fn solve<A: Arena>(&self, arena: A) -> Result<$solved<T, A>, Error> {
-                self.job.solve(&self.tile, arena).map($solved)
+                self.job.solve::<false, A>(&self.tile, arena).map($solved)
             }
         }
     };
 }
 
 one_tile_planner!(
-    /// Finds one tile's regions, at a cost that follows that tile's share alone.
+    /// Finds one tile's regions. The cost depends on that tile's elements, not on the whole tensor.
     ///
     /// # Example
     /// ```
@@ -85,10 +88,14 @@ one_tile_planner!(
 );
 
 one_tile_planner!(
-    /// Finds only the memory that one tile's [`Regions`] would cover.
+    /// Finds the memory that holds one tile's elements, as the fewest spans in address order.
     ///
-    /// It reads each interval in memory order, whatever the order of the axes, so it often needs
-    /// far less time and memory than `Regions` does, and never more.
+    /// Use it when the order of the elements does not matter: to clear, flush, protect or checksum
+    /// a tile's memory, or to apply one operation to each element in place. To know which element
+    /// lies where, use [`Regions`]. To copy one view to another with a DMA engine, use
+    /// [`transfer`](crate::transfer), whose strided descriptors need no arena.
+    ///
+    /// It never needs more time or arena than `Regions` does, and often far less.
     ///
     /// # Example
     /// ```
@@ -104,10 +111,30 @@ one_tile_planner!(
     /// assert_eq!(spans.write_to(&mut descriptors)?, [Span { buffer: 0, offset: 0, len: 512 * 512 }]);
     /// # Ok::<(), tileplan::Error>(())
     /// ```
+    ///
+    /// # When it needs a large arena
+    /// The arena follows the pieces that are sorted, not the spans that result. An interval is cut
+    /// into a few blocks, and a block that is contiguous in memory is one piece, whatever the order
+    /// of its axes. Any other block is a piece for each contiguous stretch, even if the blocks
+    /// together leave no gap. So leaving out a single element can cost a great deal:
+    ///
+    /// ```
+    /// use tileplan::{layout::View, regions::Spans};
+    ///
+    /// let channels_first = View::<u32, 2>::new(&[50_176, 3])?.permute(&[1, 0])?;
+    /// assert_eq!(Spans::new(&channels_first, 0..150_528)?.arena_len(), 13);
+    /// assert_eq!(Spans::new(&channels_first, 0..150_527)?.arena_len(), 903_163);
+    /// # Ok::<(), tileplan::Error>(())
+    /// ```
+    ///
+    /// To avoid that, split the tensor in the order in which it is stored, or call
+    /// [`Runs`](crate::layout::Runs), which needs no arena. For the spans of a block, pass
+    /// [`View::block`](crate::layout::View::block) and all of its elements. That is one block,
+    /// whereas the `Block` as the elements is an interval for each of its rows.
     Spans, SolvedSpans, Order::Addresses
 );
 
-/// Finds the [`Regions`] of every tile in one sweep over a [`Mapping`], which it checks.
+/// Checks a [`Mapping`], and finds the [`Regions`] of every tile in it.
 ///
 /// # Example
 /// ```
@@ -133,7 +160,7 @@ pub struct RegionsByTile<'a, T: Int, M: ?Sized = [Interval<T>]> {
 
 impl<T: Int> RegionsByTile<'_, T> {
     /// An arena length that is enough for up to `tiles` tiles and this many
-    /// [lines](super#sizing-an-arena) in all, in constant time. With [`Aliases::KeepLowest`], count
+    /// [lines](crate::regions#sizing-an-arena) in all, in constant time. With [`Aliases::KeepLowest`], count
     /// each line twice. [Example](Self#example).
     #[must_use]
     pub const fn arena_bound(tiles: usize, lines: usize) -> usize {
@@ -146,11 +173,13 @@ impl<'a, T: Int, M: Mapping<T> + ?Sized> RegionsByTile<'a, T, M> {
     /// [Example](Self#example).
     ///
     /// # Errors
-    /// If an interval is negative or reversed, or there are too many tiles for any arena.
+    /// If an interval is negative or reversed, a sharding has replicas, or there are too many tiles
+    /// for any arena.
     #[inline(always)]
     pub fn new(layout: &'a impl Layout<T>, mapping: &'a M) -> Result<Self, Error> {
+        let survey = Survey::of_mapping(mapping, Argument::Mapping, Some(layout.element_count()))?;
         Ok(Self {
-            job: Job::new(layout, &mapping, Argument::Mapping, Order::Elements)?,
+            job: Job::new(layout, &mapping, survey, Order::Elements),
             mapping,
         })
     }
@@ -172,12 +201,13 @@ impl<'a, T: Int, M: Mapping<T> + ?Sized> RegionsByTile<'a, T, M> {
     /// [Example](Self#example).
     ///
     /// # Errors
-    /// One that names the lowest element that is missing, repeated or out of range,
-    /// [`Error::Aliased`], or if the [`Arena`] is too short.
+    /// If an element is missing, repeated or out of range, if two of one tile are
+    /// [aliases](Aliases), or if the [`Arena`] is too short. See
+    /// [bad input](crate::regions#bad-input).
     #[inline(always)]
     pub fn solve<A: Arena>(&self, arena: A) -> Result<SolvedTiles<T, A>, Error> {
-        self.job.solve(&self.mapping, arena)
+        self.job.solve::<true, A>(&self.mapping, arena)
     }
 }
 
-super::copy_whatever_is_borrowed!(RegionsByTile<M>);
+copy_whatever_is_borrowed!(RegionsByTile<M>);

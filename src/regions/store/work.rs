@@ -1,13 +1,13 @@
-use super::{RegionList, SpanList};
+use super::lists::{RegionList, SpanList};
 use crate::int::{non_negative, positive};
 use crate::split::{Deal, Split};
 use crate::storage::{List, list};
 use crate::{Argument, Error, Int, Interval};
 
 /// What [`Work`] can cut: a [`RegionList`] or a [`SpanList`]. The trait is sealed.
-pub trait Workload<T: Int>: Copy + Sealed<T> {}
+pub trait Workload<T: Int>: Copy + Divisible<T> {}
 
-pub trait Sealed<T: Int> {
+pub trait Divisible<T: Int> {
     #[doc(hidden)]
     fn workload_len(&self) -> T;
     #[doc(hidden)]
@@ -16,7 +16,7 @@ pub trait Sealed<T: Int> {
 
 impl<T: Int> Workload<T> for RegionList<'_, T> {}
 
-impl<T: Int> Sealed<T> for RegionList<'_, T> {
+impl<T: Int> Divisible<T> for RegionList<'_, T> {
     fn workload_len(&self) -> T {
         self.elements()
     }
@@ -28,7 +28,7 @@ impl<T: Int> Sealed<T> for RegionList<'_, T> {
 
 impl<T: Int> Workload<T> for SpanList<'_, T> {}
 
-impl<T: Int> Sealed<T> for SpanList<'_, T> {
+impl<T: Int> Divisible<T> for SpanList<'_, T> {
     fn workload_len(&self) -> T {
         self.elements()
     }
@@ -38,12 +38,14 @@ impl<T: Int> Sealed<T> for SpanList<'_, T> {
     }
 }
 
-/// One tile's regions or spans, laid end to end and cut among its workers where [`Deal`] would cut
-/// their total.
+/// Shares one tile's regions or spans among its workers.
 ///
-/// Its items are each worker's share, as a list of the same kind, which is empty for an idle
-/// worker. A solved result gives its list with `list()`.
-/// `get` takes O(log regions), and nothing needs working memory.
+/// The regions are laid end to end, and their elements are split as [`Deal`] splits items, so a
+/// region can be cut between two workers. Each item of a `Work` is one worker's share, as a list of
+/// the kind that was passed in. An idle worker's list is empty. To get a list from a solved plan,
+/// call its `list()`.
+///
+/// `get` takes O(log regions), and nothing needs an arena.
 ///
 /// # Example
 /// ```

@@ -1,20 +1,20 @@
-//! Reading regions out of a [table](super::table).
+//! Reading a tile's regions out of its slots.
 
 use core::ops::Range;
 
-use super::table::{Origin, Record};
+use super::records::{Origin, Slot};
 use crate::interval::IntervalSource;
 use crate::layout::Span;
 use crate::num::Num;
-use crate::storage::{List, between, format_as_list, list, plan_of_items};
+use crate::storage::{List, Records, format_as_list, list, plan_of_items};
 use crate::{Error, Int, Interval, Intervals};
 
 /// The position at which interval `number` of a tile starts.
 #[inline]
-fn position_of<T: Int>(records: &[Record<T>], number: usize) -> Num<T> {
-    records
+fn position_of<T: Int>(slots: Records<'_, Slot<T>>, number: usize) -> Num<T> {
+    slots
         .get(number.wrapping_sub(1))
-        .map_or(Num::zero(), |&[_, end, _]| Num::load(end))
+        .map_or(Num::zero(), |slot| slot.end_position)
 }
 
 /// The regions of a tile, or of one worker's share of it, in address order.
@@ -46,9 +46,9 @@ fn position_of<T: Int>(records: &[Record<T>], number: usize) -> Num<T> {
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct RegionList<'a, T: Int> {
-    /// All of the tile's records and origins. The other fields pick a window of them.
-    records: &'a [Record<T>],
-    origins: &'a [Origin<T>],
+    /// All of the tile's slots and origins. The other fields pick a window of them.
+    slots: Records<'a, Slot<T>>,
+    origins: Option<Records<'a, Origin<T>>>,
     tile_regions: usize,
     first_region: usize,
     regions: usize,
@@ -59,13 +59,13 @@ pub struct RegionList<'a, T: Int> {
 impl<'a, T: Int> RegionList<'a, T> {
     #[inline]
     pub(super) fn new(
-        records: &'a [Record<T>],
-        origins: &'a [Origin<T>],
+        slots: Records<'a, Slot<T>>,
+        origins: Option<Records<'a, Origin<T>>>,
         regions: usize,
         elements: Num<T>,
     ) -> Self {
         Self {
-            records,
+            slots,
             origins,
             tile_regions: regions,
             first_region: 0,
@@ -84,11 +84,10 @@ impl<'a, T: Int> RegionList<'a, T> {
     /// The memory of each region, in constant time. [Example](Self#example).
     ///
     /// # Errors
-    /// [`Error::NoAddresses`] for regions from [`RegionsFromSorted`](super::RegionsFromSorted).
+    /// [`Error::NoAddresses`] for regions from [`RegionsFromSorted`](crate::regions::RegionsFromSorted),
+    /// even if there are none.
     pub fn spans(&self) -> Result<SpanList<'a, T>, Error> {
-        if self.origins.len() < self.tile_regions {
-            return Err(Error::NoAddresses);
-        }
+        self.origins.ok_or(Error::NoAddresses)?;
         Ok(SpanList(*self))
     }
 
@@ -116,17 +115,17 @@ impl<'a, T: Int> RegionList<'a, T> {
     }
 
     fn regions_starting_before(&self, position: Num<T>) -> usize {
-        between(self.records, 0, self.tile_regions).partition_point(|&[.., first]| {
-            position_of::<T>(self.records, Num::<T>::load(first).index()) < position
-        })
+        let regions = self.slots.between(0, self.tile_regions);
+        regions
+            .partition_point(|slot| position_of(self.slots, slot.region_start.index()) < position)
     }
 
     #[inline]
     fn first_interval(&self, region: usize) -> usize {
-        let record = between(self.records, 0, self.tile_regions).get(region);
-        record.map_or(self.records.len(), |&[.., first]| {
-            Num::<T>::load(first).index()
-        })
+        if region == self.tile_regions {
+            return self.slots.len();
+        }
+        self.slots.read(region).region_start.index()
     }
 }
 
@@ -140,25 +139,27 @@ impl<'a, T: Int> List for RegionList<'a, T> {
 
     #[inline]
     fn item(&self, position: usize) -> Region<'a, T> {
-        let (records, region) = (self.records, self.first_region.wrapping_add(position));
+        let (slots, region) = (self.slots, self.first_region.wrapping_add(position));
         let (mut first, mut last) = (
             self.first_interval(region),
             self.first_interval(region.wrapping_add(1)),
         );
         let (whole_start, whole_end) = (
-            position_of::<T>(records, first),
-            position_of::<T>(records, last),
+            position_of::<T>(slots, first),
+            position_of::<T>(slots, last),
         );
         let (start, end) = (whole_start.max(self.start), whole_end.min(self.end));
         if (start, end) != (whole_start, whole_end) {
-            first = intervals_ending_by::<T>(records, start);
-            last = intervals_ending_by::<T>(records, end - Num::one()).wrapping_add(1);
+            first = intervals_ending_by::<T>(slots, start);
+            last = intervals_ending_by::<T>(slots, end - Num::one()).wrapping_add(1);
         }
-        let origin = self.origins.get(region).map(|&[buffer, offset]| {
-            (Num::load(buffer), Num::load(offset) + (start - whole_start))
+        let origin = self.origins.map(|origins| {
+            let Origin { buffer, offset } = origins.read(region);
+            let offset = offset + (start - whole_start);
+            Origin { buffer, offset }
         });
         Region {
-            records: between(records, 0, last),
+            slots: slots.between(0, last),
             first,
             start,
             end,
@@ -167,24 +168,24 @@ impl<'a, T: Int> List for RegionList<'a, T> {
     }
 }
 
-fn intervals_ending_by<T: Int>(records: &[Record<T>], position: Num<T>) -> usize {
-    records.partition_point(|&[_, end, _]| Num::load(end) <= position)
+fn intervals_ending_by<T: Int>(slots: Records<'_, Slot<T>>, position: Num<T>) -> usize {
+    slots.partition_point(|slot| slot.end_position <= position)
 }
 
 list!(view ['a, T: Int] RegionList<'a, T>, Region<'a, T>, "regions");
 format_as_list!([T: Int] RegionList<'_, T>, T);
 
-/// Contiguous memory. Its items are the intervals of elements that lie there, in address order.
-/// [Example](RegionList#example).
+/// A stretch of contiguous memory. Its items are the intervals of elements that lie there, in
+/// address order. [Example](RegionList#example).
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Region<'a, T: Int> {
-    /// The tile's records, up to this region's last.
-    records: &'a [Record<T>],
+    /// The tile's slots, up to this region's last.
+    slots: Records<'a, Slot<T>>,
     first: usize,
     start: Num<T>,
     end: Num<T>,
-    origin: Option<(Num<T>, Num<T>)>,
+    origin: Option<Origin<T>>,
 }
 
 impl<T: Int> Region<'_, T> {
@@ -196,11 +197,11 @@ impl<T: Int> Region<'_, T> {
     }
 
     /// Its memory, in constant time. It is `None` only for a region from
-    /// [`RegionsFromSorted`](super::RegionsFromSorted). [Example](RegionList#example).
+    /// [`RegionsFromSorted`](crate::regions::RegionsFromSorted). [Example](RegionList#example).
     #[inline]
     #[must_use]
     pub fn span(&self) -> Option<Span<T>> {
-        self.origin.map(|(buffer, offset)| Span {
+        self.origin.map(|Origin { buffer, offset }| Span {
             buffer: buffer.wide() as u32,
             offset: offset.value(),
             len: self.elements(),
@@ -213,18 +214,18 @@ impl<T: Int> List for Region<'_, T> {
 
     #[inline]
     fn item_count(&self) -> usize {
-        self.records.len().wrapping_sub(self.first)
+        self.slots.len().wrapping_sub(self.first)
     }
 
     #[inline]
     fn item(&self, position: usize) -> Interval<T> {
         let number = self.first.wrapping_add(position);
-        let [element, end, _] = crate::storage::read(self.records, number);
-        let start = position_of::<T>(self.records, number);
-        let element_at = |position: Num<T>| Num::load(element) + (position - start);
+        let slot = self.slots.read(number);
+        let start = position_of::<T>(self.slots, number);
+        let element_at = |position: Num<T>| slot.first_element + (position - start);
         Interval::between(
             element_at(start.max(self.start)),
-            element_at(Num::load(end).min(self.end)),
+            element_at(slot.end_position.min(self.end)),
         )
     }
 }

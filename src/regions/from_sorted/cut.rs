@@ -1,72 +1,69 @@
 //! Cutting the whole tensor's regions where a mapping's tiles meet.
 
-use super::coverage::Survey;
-use super::mapping::{Lists, visit_intervals};
-use super::table::{Link, Writer};
 use super::tile_index::TileIndex;
 use crate::num::Num;
-use crate::storage::read;
+use crate::regions::mapping::{IntervalLists, Reader, Survey, visit_intervals};
+use crate::regions::store::{Link, Tile, Writer};
+use crate::storage::RecordsMut;
 use crate::target::HAS_DEEP_PIPELINE;
 use crate::{Int, Interval};
 
-/// Gives each tile a record for every interval that starts on it.
+/// Gives each tile a slot for every interval, of the regions or of the mapping, that starts on it.
 #[inline(never)]
-pub(super) fn reserve_records<T: Int>(
-    regions: &dyn Lists<T>,
+pub(super) fn reserve_slots<T: Int>(
+    regions: &dyn IntervalLists<T>,
     survey: &Survey<T>,
     index: &TileIndex<'_, T>,
-    writer: &mut Writer<'_, T>,
+    mut tiles: RecordsMut<'_, Tile<T>>,
 ) {
-    writer.tiles.fill(Default::default());
-    let mut add = |tile: T::PlanCell, more: Num<T>| {
-        if let Some([records, ..]) = writer.tiles.get_mut(Num::<T>::load(tile).index()) {
-            *records = (Num::load(*records) + more).cell();
-        }
+    tiles.fill(Tile::default());
+    let mut add = |tile: Num<T>, more: Num<T>| {
+        tiles.update(tile.index(), |tile| tile.intervals_end += more);
     };
     // A view's intervals usually have one length, and then they start at its multiples.
     let common_len = survey
         .common_len()
         .filter(|_| survey.intervals > index.entries.len());
-    for &[start, end, tile] in index.entries {
-        let inner_starts =
-            |len: Num<T>| (Num::load(end) - Num::one()).over(len) - Num::load(start).over(len);
+    for entry in index.entries.iter() {
+        let inner_starts = |len| (entry.end - Num::one()).over(len) - entry.start.over(len);
         add(
-            tile,
+            entry.list,
             common_len.map_or(Num::zero(), inner_starts) + Num::one(),
         );
     }
     if common_len.is_none() {
-        visit_intervals(regions, |_, interval| {
-            let [.., tile] = read(index.entries_from(Num::of(interval.start)), 0);
-            add(tile, Num::one());
+        visit_intervals(regions, |_, start, _| {
+            add(index.entries_from(start).read(0).list, Num::one());
         });
     }
-    let mut first = Num::zero();
-    for tile in writer.tiles.iter_mut() {
-        let [records, ..] = *tile;
-        *tile = Writer::<T>::empty_tile(first);
-        first += Num::load(records);
-    }
+    let mut first_slot = Num::zero();
+    tiles.update_each(|tile| {
+        let slots = tile.intervals_end;
+        *tile = Tile::empty(first_slot);
+        first_slot += slots;
+    });
 }
 
 /// The tile and the end of the interval that was last written from the current region.
 type Last<T> = (usize, Num<T>);
 
-/// Appends every interval to the tiles that hold it, in the records reserved for them.
+/// Appends every interval to the tiles that hold it, in the slots reserved for them.
 #[inline(never)]
 pub(super) fn cut<T: Int>(
-    regions: &dyn Lists<T>,
+    regions: &dyn IntervalLists<T>,
     index: &TileIndex<'_, T>,
     mut writer: Writer<'_, T>,
 ) {
-    let mut spare = Interval::default();
-    for region in 0..regions.list_count() {
-        let intervals = regions.list_at(region, &mut spare);
-        let mut last = (usize::MAX, Num::zero());
+    let (mut reader, mut last_region) = (Reader::new(regions), 0);
+    let mut last = (usize::MAX, Num::zero());
+    while let Some((region, intervals)) = reader.next_batch() {
+        if region != last_region {
+            (last_region, last.0) = (region, usize::MAX);
+        }
         if !HAS_DEEP_PIPELINE {
-            intervals
-                .iter()
-                .for_each(|&interval| last = place(interval, index, &mut writer, last));
+            for &interval in intervals {
+                last = place(interval, index, &mut writer, last);
+            }
             continue;
         }
         for batch in intervals.chunks(BATCH) {
@@ -104,15 +101,15 @@ fn place<T: Int>(
     mut last: Last<T>,
 ) -> Last<T> {
     let (mut start, end) = interval.ends();
-    for &[_, mapped_end, tile] in index.entries_from(start) {
+    if start == end {
+        return last;
+    }
+    for entry in index.entries_from(start).iter() {
+        let stop = end.min(entry.end);
+        (last, start) = (append(writer, entry.list.index(), start, stop, last), stop);
         if start == end {
             break;
         }
-        let stop = end.min(Num::load(mapped_end));
-        (last, start) = (
-            append(writer, Num::<T>::load(tile).index(), start, stop, last),
-            stop,
-        );
     }
     last
 }
@@ -132,14 +129,14 @@ fn place_batch<T: Int>(
     let mut tiles = [NEEDS_CUTTING; BATCH];
     for (slot, interval) in tiles.iter_mut().zip(batch) {
         let (start, end) = interval.ends();
-        let Some(&[_, mapped_end, tile]) = index
+        let Some(entry) = index
             .guess(start)
             .and_then(|number| index.entries.get(number))
         else {
             continue;
         };
-        if start < end && end <= Num::load(mapped_end) {
-            *slot = Num::<T>::load(tile).wide() as u32;
+        if start < end && end <= entry.end {
+            *slot = entry.list.wide() as u32;
         }
     }
     for (&tile, &interval) in tiles.iter().zip(batch) {

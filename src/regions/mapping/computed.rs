@@ -1,0 +1,80 @@
+//! Mappings whose intervals are computed when they are read.
+
+use super::lists::{IntervalLists, Mapping, MaybePartition, Place};
+use crate::int::positive;
+use crate::layout::{Block, Layout};
+use crate::num::Num;
+use crate::split::{Balanced, Deal, Split, Spread, Tiles, Workers};
+use crate::{Argument, Error, Int, Interval};
+
+/// Deals all of a layout's elements over `tiles` tiles, in constant time. Set the grain and the
+/// minimum per tile on the result. [Example](Mapping#example).
+///
+/// # Errors
+/// If `tiles` is 0.
+pub fn linear_mapping<T: Int>(layout: &impl Layout<T>, tiles: usize) -> Result<Deal<T>, Error> {
+    positive(tiles, Argument::Tiles)?;
+    Deal::new(layout.elements(), tiles)
+}
+
+macro_rules! one_interval_each {
+    ($($split:ident),+) => {$(
+        impl<T: Int> Mapping<T> for $split<T> {}
+
+        impl<T: Int> MaybePartition<T> for $split<T> {}
+
+        impl<T: Int> IntervalLists<T> for $split<T> {
+            fn interval_list_count(&self) -> usize {
+                self.parts()
+            }
+
+            fn interval_batch<'a>(&'a self, list: usize, place: &'a mut Place<T>) -> &'a [Interval<T>] {
+                place.hold(self.get(list).unwrap_or_default(), 1)
+            }
+        }
+    )+};
+}
+
+one_interval_each!(Balanced, Deal, Spread, Tiles, Workers);
+
+/// One tile's elements as ascending intervals that do not adjoin.
+pub trait ComputedList<T: Int>: Sync {
+    /// Interval `number` of the list, and how many the list has. An empty list gives an empty
+    /// interval. `shape` is that of the whole tensor.
+    fn interval_and_count(&self, shape: &[T], number: usize) -> (Interval<T>, usize);
+}
+
+/// The block must lie within the shape, whose elements must fit `T`.
+impl<T: Int, const MAX_RANK: usize> ComputedList<T> for Block<T, MAX_RANK> {
+    fn interval_and_count(&self, shape: &[T], number: usize) -> (Interval<T>, usize) {
+        block_interval(self.intervals(), shape, Num::of(number))
+    }
+}
+
+fn block_interval<T: Int>(
+    block: &[Interval<T>],
+    shape: &[T],
+    mut number: Num<T>,
+) -> (Interval<T>, usize) {
+    let one = Num::<T>::one();
+    let (mut start, mut len, mut count, mut step) = (Num::zero(), one, one, one);
+    for (interval, &axis_len) in block.iter().zip(shape).rev() {
+        let (mut position, end) = interval.ends();
+        let extent = end - position;
+        if extent.is_zero() {
+            return (Interval::default(), 0);
+        }
+        // While the block has the whole of each inner axis, one interval spans this axis too.
+        if len == step {
+            len = len * extent;
+        } else {
+            let (outer, along) = number.div_rem(extent);
+            (number, position, count) = (outer, position + along, count * extent);
+        }
+        (start, step) = (start + position * step, step * Num::of(axis_len));
+    }
+    (
+        Interval::between(start, start + len),
+        count.saturating_index(),
+    )
+}

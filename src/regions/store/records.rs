@@ -1,0 +1,49 @@
+//! The records that regions are stored in.
+//!
+//! A tile's intervals are laid end to end, and a *position* counts elements along them. Storing
+//! positions lets a worker find its share by bisection.
+
+use crate::Int;
+use crate::num::Num;
+use crate::storage::record;
+
+record! {
+    /// Which slots a tile has filled.
+    pub(crate) struct Tile<T> {
+        first_slot,
+        /// The slot after that of its last interval.
+        intervals_end,
+        /// The slot after that of its last region.
+        regions_end,
+        /// The position that it has reached.
+        elements,
+    }
+}
+
+impl<T: Int> Tile<T> {
+    #[inline(always)]
+    pub(crate) fn empty(first_slot: Num<T>) -> Self {
+        Self {
+            first_slot,
+            intervals_end: first_slot,
+            regions_end: first_slot,
+            elements: Num::zero(),
+        }
+    }
+}
+
+record! {
+    /// A tile's slot `i` describes both its interval `i` and its region `i`. There are never more
+    /// regions than intervals.
+    pub(crate) struct Slot<T> {
+        first_element,
+        end_position,
+        /// Which of the tile's intervals the region starts with.
+        region_start,
+    }
+}
+
+record! {
+    /// Where the region of the slot with the same number starts in memory.
+    pub(crate) struct Origin<T> { buffer, offset }
+}
