@@ -1,10 +1,11 @@
 //! Mappings whose intervals are computed when they are read.
 
-use super::lists::{IntervalLists, Mapping, MaybePartition, Place};
+use super::lists::{IntervalLists, Mapping, MaybePartition, Partition, Place};
 use crate::int::positive;
 use crate::layout::{Block, Layout};
 use crate::num::Num;
-use crate::split::{Balanced, Deal, Split, Spread, Tiles, Workers};
+use crate::split::{Balanced, Chunk, Cyclic, CyclicPart, Deal, Split, Spread, Tiles, Workers};
+use crate::storage::List;
 use crate::{Argument, Error, Int, Interval};
 
 /// Deals all of a layout's elements over `tiles` tiles, in constant time. Set the grain and the
@@ -35,13 +36,66 @@ macro_rules! one_interval_each {
     )+};
 }
 
-one_interval_each!(Balanced, Deal, Spread, Tiles, Workers);
+one_interval_each!(Balanced, Chunk, Deal, Spread, Tiles, Workers);
+
+impl<T: Int> Mapping<T> for Cyclic<T> {}
+
+impl<T: Int> MaybePartition<T> for Cyclic<T> {
+    fn proven_partition(&self) -> Result<Option<Partition<T>>, Error> {
+        Ok(Some(partition(self.iter(), &[], Num::of(self.items()))))
+    }
+}
+
+impl<T: Int> IntervalLists<T> for Cyclic<T> {
+    fn interval_list_count(&self) -> usize {
+        self.parts()
+    }
+
+    fn interval_batch<'a>(&'a self, list: usize, place: &'a mut Place<T>) -> &'a [Interval<T>] {
+        self.item(list).next_interval(&[], place)
+    }
+}
+
+fn partition<T: Int>(
+    tiles: impl Iterator<Item: ComputedList<T>>,
+    shape: &[T],
+    elements: Num<T>,
+) -> Partition<T> {
+    let counts = tiles.map(|tile| tile.interval_and_count(shape, 0).1);
+    Partition {
+        elements,
+        intervals: counts.fold(0, usize::saturating_add),
+    }
+}
 
 /// One tile's elements as ascending intervals that do not adjoin.
 pub trait ComputedList<T: Int>: Sync {
     /// Interval `number` of the list, and how many the list has. An empty list gives an empty
     /// interval. `shape` is that of the whole tensor.
     fn interval_and_count(&self, shape: &[T], number: usize) -> (Interval<T>, usize);
+
+    #[inline]
+    fn next_interval<'a>(&self, shape: &[T], place: &'a mut Place<T>) -> &'a [Interval<T>] {
+        let (interval, count) = self.interval_and_count(shape, place.next);
+        place.hold(interval, count)
+    }
+}
+
+impl<T: Int> ComputedList<T> for CyclicPart<T> {
+    fn interval_and_count(&self, _: &[T], number: usize) -> (Interval<T>, usize) {
+        let count = self.interval_count();
+        if count == 0 {
+            return (Interval::default(), 0);
+        }
+        // The only part of a split has every grain, and they adjoin.
+        if count > 1 && self.interval(0).end == self.interval(1).start {
+            return (Interval::new(T::zero(), self.count()), 1);
+        }
+        (
+            self.interval(number),
+            count.try_into().unwrap_or(usize::MAX),
+        )
+    }
 }
 
 /// The block must lie within the shape, whose elements must fit `T`.

@@ -7,6 +7,7 @@ use super::computed::ComputedList;
 use super::lists::{IntervalLists, Place};
 use super::survey::Survey;
 use crate::layout::Block;
+use crate::split::CyclicPart;
 use crate::storage::{checked_len, numbered};
 use crate::{Argument, Error, Int, Interval};
 
@@ -17,7 +18,7 @@ use crate::{Argument, Error, Int, Interval};
 /// | An [`Interval`] or a `Range` | those element numbers |
 /// | A reference to a slice, array or vector of intervals | all of them, in any order |
 /// | A reference to a [`Block`] | that block of the layout's shape |
-/// | A reference to a [`CyclicPart`](crate::split::CyclicPart) | the items of that part |
+/// | A reference to a [`CyclicPart`] | the items of that part |
 ///
 /// The last two store no intervals. A planner computes each interval when it needs it.
 ///
@@ -83,6 +84,7 @@ tile_elements! {
     [] Interval<T>, |interval, _| Ok(OneTile::Interval(interval));
     [] Range<T>, |range, _| Ok(OneTile::Interval(range.into()));
     [L: AsRef<[Interval<T>]> + ?Sized] &'a L, |list, _| Ok(OneTile::List(list.as_ref()));
+    [] &'a CyclicPart<T>, |part, shape| computed(part, shape);
     [const MAX_RANK: usize] &'a Block<T, MAX_RANK>, |block, shape| {
         check_within(block.intervals(), shape)?;
         computed(block, shape)
@@ -121,10 +123,7 @@ impl<T: Int> IntervalLists<T> for OneTile<'_, T> {
         match self {
             Self::Interval(interval) => interval.as_ref(),
             Self::List(list) => list,
-            Self::Computed { list, shape } => {
-                let (interval, count) = list.interval_and_count(shape, place.next);
-                place.hold(interval, count)
-            }
+            Self::Computed { list, shape } => list.next_interval(shape, place),
         }
     }
 }
