@@ -1,48 +1,9 @@
-//! Runs the host examples as a user does, through `cargo run`.
+//! Runs `plan` and `map` as a user does.
 
-use std::path::Path;
-use std::process::Command;
-use std::{fs, io};
+#[path = "support/examples.rs"]
+mod examples;
 
-fn example(command_line: &str) -> Command {
-    let mut words = command_line.split_whitespace();
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
-    cargo
-        .args(["run", "--quiet", "--example", words.next().unwrap(), "--"])
-        .args(words);
-    cargo
-}
-
-fn report(command_line: &str) -> String {
-    let output = example(command_line).output().unwrap();
-    assert!(output.status.success(), "{command_line}: {output:?}");
-    let report = String::from_utf8(output.stdout).unwrap();
-    for line in report.lines() {
-        assert!(line.chars().count() <= 100, "too wide: {line}");
-    }
-    report
-}
-
-/// Compares words, so that column widths and the bars after the figures are free to change.
-#[track_caller]
-fn assert_rows(report: &str, rows: &[&str]) {
-    let is_bar = |word: &str| word.chars().all(|c| ('█'..='▏').contains(&c));
-    let lines: Vec<Vec<_>> = report
-        .lines()
-        .map(|line| {
-            line.split_whitespace()
-                .filter(|word| !is_bar(word))
-                .collect()
-        })
-        .collect();
-    for row in rows {
-        assert!(
-            lines.contains(&row.split(' ').collect()),
-            "no row `{row}` in:\n{report}"
-        );
-    }
-}
+use examples::*;
 
 #[test]
 fn plan_defaults_to_resnet50_on_four_devices() {
@@ -159,15 +120,7 @@ fn a_bad_value_gets_one_line_and_no_report() {
         ("map --workers -1", "--workers"),
         ("map --svg Cargo.toml/map.svg", "cannot write"),
     ] {
-        let output = example(command_line).output().unwrap();
-        let message = String::from_utf8(output.stderr).unwrap();
-        assert!(
-            matches!(output.status.code(), Some(1 | 2)),
-            "{command_line}: {message}"
-        );
-        assert!(output.stdout.is_empty(), "{command_line}");
-        assert_eq!(message.lines().count(), 1, "{command_line}: {message}");
-        assert!(message.contains(cause), "{command_line}: {message}");
+        assert_refused(&mut example(command_line), cause);
     }
 }
 
@@ -179,15 +132,9 @@ fn help_lists_the_flags() {
 
 #[test]
 fn a_closed_pipe_is_not_an_error() {
-    for name in ["plan", "map"] {
-        let (reader, writer) = io::pipe().unwrap();
-        drop(reader);
-        let output = example(name).stdout(writer).output().unwrap();
-        assert!(
-            output.status.success() && output.stderr.is_empty(),
-            "{name}: {output:?}"
-        );
-    }
+    assert_survives_closed_pipes("plan", "plan --colour");
+    assert_survives_closed_pipes("plan --help", "plan --budget 1");
+    assert_survives_closed_pipes("map", "map --tiles 0");
 }
 
 #[test]
@@ -198,21 +145,6 @@ fn committed_pictures_are_current() {
         ("plan --model mobilenet_v2", "mobilenet_v2.svg"),
         ("plan --model gpt2", "gpt2.svg"),
     ] {
-        let drawn = Path::new(env!("CARGO_TARGET_TMPDIR")).join(file);
-        let output = example(command_line)
-            .arg("--svg")
-            .arg(&drawn)
-            .output()
-            .unwrap();
-        assert!(output.status.success(), "{command_line}: {output:?}");
-
-        let committed = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("docs/images")
-            .join(file);
-        let [drawn, committed] = [drawn, committed].map(|path| fs::read_to_string(path).unwrap());
-        assert!(
-            drawn.lines().eq(committed.lines()),
-            "run `{command_line} --svg docs/images/{file}`"
-        );
+        assert_picture_is_current(command_line, file);
     }
 }

@@ -1,5 +1,7 @@
-//! The command line that both host examples share: a whole report, or a one-line error.
+//! The command line that the host examples share: a whole report, or a one-line error.
+#![allow(dead_code, reason = "each example uses a part")]
 
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -27,21 +29,27 @@ pub fn main<Args: Parser>(run: fn(&Args) -> Result<String>) -> ExitCode {
             // The first paragraph has the cause, and the rest is usage.
             let message = error.to_string();
             let cause = message.lines().take_while(|line| !line.is_empty());
-            eprintln!("{}", cause.map(str::trim).collect::<Vec<_>>().join(" "));
+            warn(cause.map(str::trim).collect::<Vec<_>>().join(" "));
             return ExitCode::from(2);
         }
     };
     match run(&args).and_then(|report| print(&report)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            warn(format_args!("error: {error}"));
             ExitCode::FAILURE
         }
     }
 }
 
+/// Writes a line to stderr. `eprintln!` would panic when the reader has left.
+pub fn warn(line: impl Display) {
+    // There is nowhere left to report this failure.
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
 /// `print!` would panic when the reader, such as `head`, has left.
-fn print(report: &str) -> Result {
+pub fn print(report: &str) -> Result {
     match io::stdout().write_all(report.as_bytes()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
