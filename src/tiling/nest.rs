@@ -1,0 +1,295 @@
+//! A loop nest and its settings.
+
+use super::blocks::{non_negative_at, positive_at};
+use super::operand::{NONE, Tensor};
+use super::set::Set;
+use super::{Operand, Role, Window};
+use crate::int::{fit, positive};
+use crate::layout::View;
+use crate::num::Num;
+use crate::storage::{between, write};
+use crate::{Argument, Error, Int, Quantity};
+
+/// The loops of a layer and the tensors that they touch, ready to be [fitted](Self::fit) into local
+/// memory.
+///
+/// A nest has *axes*, which are its loops, and [operands](Operand), each under a number of your
+/// choice. An axis that the outputs do not use is a *reduction*. [`convolution`](Self::convolution)
+/// and the constructors after it build the usual layers in one line.
+///
+/// `MAX_RANK`, at most 16, bounds the axes, the dimensions of one operand, and the different
+/// windows. Operands have numbers below `MAX_OPERANDS`. `Nest::<u32>` holds any layer of a network
+/// on images. Each step takes O(operands × rank) at most.
+///
+/// | Setting | Default |
+/// | --- | --- |
+/// | [`slots`](Self::slots) | 2, which is double buffering |
+/// | [`align`](Self::align) | 4 bytes |
+/// | [`row_cost`](Self::row_cost) | 16 |
+/// | [`step_cost`](Self::step_cost) | 512 |
+/// | [`grain`](Self::grain) | 1 |
+///
+/// # Example
+/// ```
+/// use tileplan::tiling::{Dimension, Kernel, Nest, Operand, Window};
+///
+/// // A five-point stencil over a field of `f32`.
+/// const OLD: usize = 0;
+/// const NEW: usize = 1;
+/// let halo = Window::new(1000, Kernel::new(3).same())?;
+/// let old = [Dimension::through(0, halo), Dimension::through(1, halo)];
+/// let new = [Dimension::along(0), Dimension::along(1)];
+/// let nest = Nest::<u32>::new(&[1000, 1000])?
+///     .operand(OLD, Operand::input(&old, 4))?
+///     .operand(NEW, Operand::output(&new, 4).slots(1))?
+///     .grain(1, 8)?;
+/// assert_eq!(nest.view(OLD)?.shape(), [1000, 1000]);
+/// assert!(nest.fit(64 << 10)?.footprint() <= 64 << 10);
+/// # Ok::<(), tileplan::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[must_use]
+pub struct Nest<T: Int, const MAX_RANK: usize = 4, const MAX_OPERANDS: usize = 6> {
+    pub(super) rank: usize,
+    pub(super) extents: [Num<T>; MAX_RANK],
+    pub(super) grains: [Num<T>; MAX_RANK],
+    pub(super) uncut: Set,
+    pub(super) tensors: [Tensor<T, MAX_RANK>; MAX_OPERANDS],
+    /// Few dimensions have a window, so they share this list and the nest stays small.
+    pub(super) windows: [Window<T>; MAX_RANK],
+    pub(super) window_axes: [u8; MAX_RANK],
+    pub(super) slots: usize,
+    pub(super) align: usize,
+    pub(super) row_cost: u64,
+    pub(super) step_cost: u64,
+}
+
+impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK, MAX_OPERANDS> {
+    /// A nest with axes of these extents, and no operands yet. [Example](Self#example).
+    ///
+    /// # Errors
+    /// If there are more than `MAX_RANK` axes, or an extent is negative.
+    pub fn new(extents: &[T]) -> Result<Self, Error> {
+        let mut nest = Self::empty();
+        for &extent in extents {
+            nest.push_axis(extent, Argument::Extent, extents.len())?;
+        }
+        Ok(nest)
+    }
+
+    /// Makes `operand` the one with this number, in place of any that had it.
+    /// [Example](Self#example).
+    ///
+    /// # Errors
+    /// An error names the operand and the axis if the operand uses an axis that is missing or uses
+    /// one twice, if it has a window but is not an input, if a window's outputs are not its axis's
+    /// extent, or if two outputs use different axes. It is also an error to have no bytes, no slot,
+    /// scratch with several slots, or more than the type has room for.
+    #[inline]
+    pub fn operand(mut self, number: usize, operand: Operand<T>) -> Result<Self, Error> {
+        self.set_operand(number, &operand)?;
+        Ok(self)
+    }
+
+    /// Cuts `axis` only at multiples of `grain`. [Example](Self#example).
+    ///
+    /// # Errors
+    /// If there is no such axis, or `grain` is not positive.
+    #[inline]
+    pub fn grain(mut self, axis: usize, grain: T) -> Result<Self, Error> {
+        self.check_axis(axis)?;
+        let grain = positive_at(grain, Argument::Grain, axis)?;
+        write(&mut self.grains, axis, grain);
+        Ok(self)
+    }
+
+    /// Sets the [`grain`](Self::grain) of each axis that is innermost in an operand so far. In the
+    /// ready-made layers those are the channels, which DMA engines and vector units want in groups.
+    /// [Example](super#example).
+    ///
+    /// # Errors
+    /// If `grain` is not positive.
+    #[inline]
+    pub fn inner_grain(mut self, grain: T) -> Result<Self, Error> {
+        let grain = Num::new(positive(grain, Argument::Grain)?);
+        for tensor in &self.tensors {
+            let innermost = tensor.links.get(tensor.given_rank().wrapping_sub(1));
+            if let Some(slot) = innermost.and_then(|link| self.grains.get_mut(link.axis as usize)) {
+                *slot = grain;
+            }
+        }
+        Ok(self)
+    }
+
+    /// Allows or forbids cutting `axis`, whatever its grain. A softmax needs its rows whole.
+    ///
+    /// # Errors
+    /// If there is no such axis.
+    #[inline]
+    pub fn may_cut(mut self, axis: usize, is_allowed: bool) -> Result<Self, Error> {
+        self.check_axis(axis)?;
+        self.uncut = if is_allowed {
+            self.uncut.without(Set::of(axis))
+        } else {
+            self.uncut.with(Set::of(axis))
+        };
+        Ok(self)
+    }
+
+    /// Gives every input and output this many slots, and makes that the default for later ones.
+    /// With 1, no copy overlaps the computation.
+    ///
+    /// # Errors
+    /// If `slots` is 0.
+    #[inline]
+    pub fn slots(mut self, slots: usize) -> Result<Self, Error> {
+        positive(slots, Argument::Slots)?;
+        self.slots = slots;
+        for tensor in self.tensors.iter_mut().filter(|tensor| tensor.is_moved()) {
+            tensor.slots = slots;
+        }
+        Ok(self)
+    }
+
+    /// Gives one operand this many slots.
+    ///
+    /// # Errors
+    /// If there is no such operand, `slots` is 0, or scratch would have several.
+    #[inline]
+    pub fn operand_slots(mut self, operand: usize, slots: usize) -> Result<Self, Error> {
+        self.tensor_mut(operand)?.set_slots(operand, slots)?;
+        Ok(self)
+    }
+
+    /// Gives one operand this many bytes for each point, as for an output that is wider than
+    /// the input.
+    ///
+    /// # Errors
+    /// If there is no such operand, `bytes` is 0, or a point of [several elements](Operand) needs a
+    /// dimension that there is no room for.
+    #[inline]
+    pub fn operand_bytes(mut self, operand: usize, bytes: usize) -> Result<Self, Error> {
+        let align = self.align;
+        let tensor = self.tensor_mut(operand)?;
+        positive_at(bytes, Argument::ElementBytes, operand)?;
+        tensor.set_point_bytes(bytes, align)?;
+        Ok(self)
+    }
+
+    /// Starts every slot at a multiple of `align` bytes.
+    ///
+    /// # Errors
+    /// If `align` is 0, or makes a point [several elements](Operand) with no room for their
+    /// dimension.
+    #[inline]
+    pub fn align(mut self, align: usize) -> Result<Self, Error> {
+        positive(align, Argument::Align)?;
+        self.align = align;
+        for tensor in self.tensors.iter_mut().filter(|it| it.role.is_some()) {
+            tensor.set_point_bytes(tensor.point_bytes(), align)?;
+        }
+        Ok(self)
+    }
+
+    /// Sets what each row of a copy costs, where moving one byte costs 1.
+    #[inline]
+    pub const fn row_cost(mut self, cost: u64) -> Self {
+        self.row_cost = cost;
+        self
+    }
+
+    /// Sets what each step costs, where moving one byte costs 1.
+    #[inline]
+    pub const fn step_cost(mut self, cost: u64) -> Self {
+        self.step_cost = cost;
+        self
+    }
+
+    /// The whole of an operand: contiguous and row-major, at the start of buffer 0. The output's
+    /// shape is the next layer's input. [Example](Self#example).
+    ///
+    /// # Errors
+    /// If there is no such operand, or its number of elements does not fit `T`.
+    #[inline]
+    pub fn view(&self, operand: usize) -> Result<View<T, MAX_RANK>, Error> {
+        let tensor = self.tensor(operand)?;
+        View::new(between(
+            &tensor.shape.map(Num::value),
+            0,
+            tensor.rank.into(),
+        ))
+    }
+
+    /// The size in bytes of the whole of an operand.
+    ///
+    /// # Errors
+    /// If there is no such operand, or the size does not fit `T`.
+    pub fn bytes(&self, operand: usize) -> Result<T, Error> {
+        let element_bytes = self.tensor(operand)?.element_bytes as u64;
+        let elements = self.view(operand)?.elements.wide();
+        let bytes = elements.checked_mul(element_bytes);
+        let quantity = Quantity::ByteOffset;
+        fit(bytes.ok_or(Error::Overflow(quantity))?, quantity)
+    }
+
+    #[inline]
+    pub(super) fn empty() -> Self {
+        const { assert!(MAX_RANK <= Set::CAPACITY, "a nest has at most 16 axes") };
+        Self {
+            rank: 0,
+            extents: [Num::zero(); MAX_RANK],
+            grains: [Num::one(); MAX_RANK],
+            uncut: Set::EMPTY,
+            tensors: [Tensor::absent(); MAX_OPERANDS],
+            windows: [Window::identity(Num::zero()); MAX_RANK],
+            window_axes: [NONE; MAX_RANK],
+            slots: 2,
+            align: 4,
+            row_cost: 16,
+            step_cost: 512,
+        }
+    }
+
+    /// Adds one of what will be `rank` axes.
+    pub(super) fn push_axis(
+        &mut self,
+        extent: T,
+        argument: Argument,
+        rank: usize,
+    ) -> Result<(), Error> {
+        let slot = self.extents.get_mut(self.rank);
+        *slot.ok_or(Error::RankTooHigh { rank })? = non_negative_at(extent, argument, self.rank)?;
+        self.rank = self.rank.wrapping_add(1);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn tensor(&self, operand: usize) -> Result<&Tensor<T, MAX_RANK>, Error> {
+        let tensor = self.tensors.get(operand).filter(|it| it.role.is_some());
+        tensor.ok_or(Error::NoSuchOperand { operand })
+    }
+
+    #[inline]
+    fn tensor_mut(&mut self, operand: usize) -> Result<&mut Tensor<T, MAX_RANK>, Error> {
+        let tensor = self.tensors.get_mut(operand).filter(|it| it.role.is_some());
+        tensor.ok_or(Error::NoSuchOperand { operand })
+    }
+
+    /// The first output. All have the same axes.
+    #[inline]
+    pub(super) fn output(&self) -> Result<&Tensor<T, MAX_RANK>, Error> {
+        let mut tensors = self.tensors.iter();
+        let output = tensors.find(|tensor| tensor.role == Some(Role::Output));
+        output.ok_or(Error::NoOutput)
+    }
+
+    #[inline]
+    pub(super) fn check_axis(&self, axis: usize) -> Result<(), Error> {
+        let rank = self.rank;
+        if axis >= rank {
+            return Err(Error::NoSuchAxis { axis, rank });
+        }
+        Ok(())
+    }
+}
