@@ -50,7 +50,7 @@ def calls(kind: str, target: str, **environment: str) -> set[Function]:
     ir = SCRATCH / f"{crate}.ll"
     run(
         "cargo", "rustc", "--quiet", "--locked", "--all-features", f"--{kind}={target}", "--",
-        f"--emit=llvm-ir={ir}", "-Cno-prepopulate-passes", "-Clink-dead-code", "-Cdebuginfo=0",
+        f"--emit=llvm-ir={ir}", "-Cno-prepopulate-passes", "-Clink-dead-code", "-Cdebuginfo=0", "-Clinker=true",
         **environment,
     )  # fmt: skip
     # `keep!` reaches a function through the `Fn::call` that the compiler makes for it.

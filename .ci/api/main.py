@@ -6,6 +6,7 @@ import sys
 
 import listing
 import omissions
+import traits
 from rustdoc import Crate
 
 FEATURES = ["", "alloc", "defmt", "std"]
@@ -26,7 +27,7 @@ def listing_faults() -> list[str]:
 
 GATES = {
     "listing": listing_faults,
-    "traits": lambda: omissions.traits(crate_with("defmt")),
+    "traits": lambda: traits.faults(crate_with("defmt")),
     "no_panic": lambda: omissions.no_panic(crate_with("")),
     "sizes": lambda: omissions.sizes(crate_with("")),
     "digest": lambda: omissions.digest(crate_with("")),

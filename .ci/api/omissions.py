@@ -21,10 +21,9 @@ def type_path(crate: Crate, written: Json) -> str:
 
 def public_functions(crate: Crate) -> Iterator[tuple[Function, Json]]:
     """All that were written by hand. Derived ones only call those of the fields."""
-    for _, module in crate.items("module"):
-        for function in crate.functions(module):
-            yield Function(crate.path(function["id"]).rpartition("::")[0], "", function["name"]), function
-    for item, trait in crate.items("trait"):
+    for function, _ in crate.public("function"):
+        yield Function(crate.path(function["id"]).rpartition("::")[0], "", function["name"]), function
+    for item, trait in crate.public("trait"):
         for function in crate.functions(trait):
             yield Function("", item["name"], function["name"]), function
     for item, impl in crate.items("impl"):
@@ -74,14 +73,3 @@ def digest(crate: Crate) -> list[str]:
 def cost(crate: Crate) -> list[str]:
     called = calls("example", "cost-flash", TILEPLAN_PROBE="all")
     return missing(planner_entries(crate), called, "tests/bare_metal/measure/areas")
-
-
-def traits(crate: Crate) -> list[str]:
-    """`crate` has every feature."""
-    faults = []
-    for kind in ("struct", "enum"):
-        for item, inner in crate.items(kind):
-            impls = (crate.item(number)["inner"]["impl"] for number in inner["impls"])
-            present = {crate.trait_name(impl) for impl in impls if not impl["is_negative"] and not impl["blanket_impl"]}
-            faults += [f"{crate.path(item['id'])} lacks {trait}" for trait in {"Debug", "Format", "Send", "Sync"} - present]
-    return sorted(faults)

@@ -31,10 +31,26 @@ class Crate:
         self.json: Json = json.loads(output.read_bytes())
         # Every set of features writes this file, so cargo must never take it for up to date.
         output.unlink()
+        self.public_paths = dict(self.exports(self.json["root"], "tileplan"))
 
     def item(self, number: int) -> Json:
         item: Json = self.json["index"][str(number)]
         return item
+
+    def exports(self, module: int, path: str) -> Iterator[tuple[int, str]]:
+        """What a user can name. The JSON also has private items that public signatures mention."""
+        for item in map(self.item, self.item(module)["inner"]["module"]["items"]):
+            use = item["inner"].get("use", {"id": item["id"], "name": item["name"], "is_glob": False})
+            if str(use["id"]) not in self.json["index"]:
+                continue
+            inner_path = path if use["is_glob"] else f"{path}::{use['name']}"
+            if "module" in self.item(use["id"])["inner"]:
+                yield from self.exports(use["id"], inner_path)
+            else:
+                yield use["id"], inner_path
+
+    def public(self, kind: str) -> Iterator[tuple[Json, Json]]:
+        return ((item, inner) for item, inner in self.items(kind) if item["id"] in self.public_paths)
 
     def items(self, kind: str) -> Iterator[tuple[Json, Json]]:
         """The library's own items of a kind, each with the part that is special to the kind."""
@@ -43,7 +59,7 @@ class Crate:
                 yield item, item["inner"][kind]
 
     def functions(self, container: Json) -> list[Json]:
-        """Those of a trait, an `impl` or a module."""
+        """Those of a trait or an `impl`."""
         return [item for item in map(self.item, container["items"]) if "function" in item["inner"]]
 
     def path(self, number: int) -> str:

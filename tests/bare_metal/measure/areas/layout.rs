@@ -1,4 +1,4 @@
-use tileplan::layout::{Concat, Runs, Span, View};
+use tileplan::layout::{Block, Concat, Runs, Span, View};
 use tileplan::prelude::*;
 use tileplan::{Error, Interval};
 
@@ -8,6 +8,7 @@ pub struct Input<'a> {
     shape: &'a [u32],
     order: &'a [usize],
     view: View<u32, 4>,
+    block: &'a [Interval<u32>],
     views: &'a [View<u32, 4>],
     tile: Interval<u32>,
 }
@@ -20,6 +21,10 @@ pub struct Buffers<'a> {
 probes! { |input, out|
     permuted "View::new(..)?.permute" ("shape {:?}, order {:?}", input.shape, input.order) => {
         out.view = View::new(input.shape)?.permute(input.order)?;
+        out.view.rank()
+    };
+    block "Block::new, View::block" ("{} axes of that view", input.block.len()) => {
+        out.view = input.view.block(&Block::<u32, 4>::new(input.block)?)?;
         out.view.rank()
     };
     concat "Concat" ("{} such views", input.views.len()) =>
@@ -35,6 +40,7 @@ fn with_input<const SCALE: usize>(measure: fn(&Input, &mut Buffers)) -> Result<(
             shape: &shape::<SCALE>(),
             order: &ORDER,
             view,
+            block: &[1..3, 0..2, 2..7, 1..2].map(Interval::from),
             views: [[view; 2]; SCALE].as_flattened(),
             tile: third_of(&view),
         },

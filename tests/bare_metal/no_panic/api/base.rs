@@ -30,6 +30,7 @@ pub fn link<T: Int>() {
         Interval::<T>::len,
         Interval::<T>::is_empty,
         Interval::<T>::contains,
+        |one: Interval<T>, other: Interval<T>| one.intersection(other),
         Interval::<T>::to_range,
         Interval::<T>::scale,
         Interval::<T>::cast::<i8>,

@@ -38,13 +38,21 @@ pub fn exact_iterable<L: IntoIterator<IntoIter: ExactSizeIterator>>() {
 
 pub fn reversible<L: IntoIterator<IntoIter: ExactSizeIterator + DoubleEndedIterator>>() {
     exact_iterable::<L>();
-    keep![L::IntoIter::next_back];
+    skipping::<L>();
+    keep![L::IntoIter::next_back, L::IntoIter::nth_back];
+}
+
+/// For an iterator with its own `last` and `count`. The `count` of `core` can overflow.
+pub fn skipping<L: IntoIterator>() {
+    keep![L::IntoIter::last, L::IntoIter::count];
 }
 
 /// A macro, because a list's methods belong to no trait.
 macro_rules! lists {
     ($($list:ty),+ $(,)?) => {$(
         keep![<$list>::len, <$list>::is_empty, <$list>::get, <$list>::iter];
+        // This takes the list by value where that is offered.
+        keep![|list: $list| { let _ = core::hint::black_box(list.into_iter()); }];
         $crate::api::families::reversible::<&$list>();
     )+};
 }

@@ -1,4 +1,5 @@
 use core::fmt::Display;
+use core::str::FromStr;
 
 use tileplan::Int;
 use tileplan::rand_core::Rng;
@@ -11,7 +12,7 @@ pub fn link_untyped() {
     value::<VertexType>();
     keep![
         VertexType::name,
-        str::parse::<VertexType>,
+        VertexType::from_str,
         <VertexType as Display>::fmt,
     ];
     lists![Values<usize>];
