@@ -278,7 +278,7 @@ macro_rules! typed_forms {
         #[must_use]
         pub const fn $name<const LEN: usize>(form: Result<Self, Error>) -> [$entry<$int>; LEN] {
             let mut table = [$entry { $($field: 0),+ }; LEN];
-            let (mut rest, mut position) = (table.as_mut_slice(), 0usize);
+            let (mut rest, mut position): (&mut [_], usize) = (&mut table, 0);
             while let (Ok(form), [entry, later @ ..]) = (&form, rest) {
                 let [$($field),+, ..] = form.fields(position);
                 *entry = $entry { $($field: $field as $int),+ };
