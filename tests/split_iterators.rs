@@ -12,6 +12,7 @@ use tileplan::split::*;
 
 /// Whether to step from the back, and how many to skip first.
 type Move = (bool, usize);
+type Skip<I> = fn(&mut I, usize) -> Option<<I as Iterator>::Item>;
 
 fn moves() -> impl Strategy<Value = Vec<Move>> {
     let skipped = prop_oneof![20 => Just(0), 10 => 1..5usize, 1 => Just(usize::MAX)];
@@ -22,7 +23,7 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
 fn check<I: ExactSizeIterator<Item: Debug + PartialEq>>(
     new: impl Fn() -> I,
     moves: &[Move],
-    nth_back: Option<fn(&mut I, usize) -> Option<I::Item>>,
+    nth_back: Option<Skip<I>>,
 ) {
     let moved = || {
         let (mut found, mut stepped) = (new(), new());
@@ -78,8 +79,12 @@ proptest! {
     #[test]
     fn splits_of_lists(items in 0..60u8, values in vec(0..3u8, 0..16), parts in 1..20usize, moves in moves()) {
         check(|| Bottleneck::new(&values, parts).unwrap().iter(), &moves, None);
+        let speeds = vec![1; parts];
+        check(|| Stages::new(&values, &speeds).unwrap().solve().unwrap().iter(), &moves, None);
         if let Ok(split) = Proportional::new(items, &values) {
-            check(|| split.iter(), &moves, None);
+            check_both_ways(|| split.iter(), &moves);
+            let earlier = Vec::from_iter(values.iter().rev().copied());
+            check_both_ways(|| split.after(&earlier).unwrap().grain(2).unwrap().iter(), &moves);
         }
     }
 }

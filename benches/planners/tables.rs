@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::Criterion;
 use tileplan::split::{
-    Balanced, Bottleneck, Deal, Proportional, Spread, Tiles, Topology, WorkerShare, Workers,
+    Balanced, Bottleneck, Chunk, Deal, Proportional, Spread, Tiles, Topology, WorkerShare, Workers,
 };
 use tileplan::{Error, Interval, PlanOf};
 
@@ -38,6 +38,9 @@ pub fn cases(criterion: &mut Criterion) {
     fill(criterion, "table/fill", table, Interval::new(1, 2));
     write(criterion, "table/balanced", table, || {
         Balanced::new(items(), parts())?.grain(opaque(8))
+    });
+    write(criterion, "table/chunk", table, || {
+        Chunk::new(items(), parts())
     });
     write(criterion, "table/spread", table, || {
         Spread::new(items(), parts())

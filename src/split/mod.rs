@@ -1,18 +1,23 @@
 //! Items over parts: channels over devices, tiles and workers.
 //!
-//! | To share | Use | It is |
+//! | Items | Parts | Use |
 //! | --- | --- | --- |
-//! | equal items evenly | [`Balanced`], or [`Spread`], [`Deal`], [`Tiles`], [`Workers`] | a [`Split`] |
-//! | them as `torch.chunk` and DTensor do, or in parts of a greatest size | [`Chunk`] | a [`Split`] |
-//! | them round the parts, a few at a time | [`Cyclic`] | many intervals for each part |
-//! | them in given proportions | [`Proportional`] | iterated, or written to a table |
-//! | items of unequal weight, in order | [`Bottleneck`] | iterated, or written to a table |
+//! | equal | equal | [`Balanced`] by default, or [`Spread`], [`Deal`], [`Tiles`], [`Workers`] |
+//! | equal | as in `torch.chunk` and DTensor, or of a greatest size | [`Chunk`] |
+//! | equal | taking turns, as in ScaLAPACK | [`Cyclic`] |
+//! | equal | in given proportions | [`Proportional`] |
+//! | unequal, in order | equal | [`Bottleneck`] |
+//! | unequal, in order | with their own speeds and memory | [`Stages`] |
+//! | unequal, in any order | equal | [`Pack`] |
 //!
-//! A [`Split`] is a formula, so a core finds its own share in constant time and with no table.
+//! Those in the first two rows implement [`Split`]. They and [`Cyclic`] are formulas, so a core finds
+//! its own share in constant time and with no table. The others read a list and search, and their
+//! results are iterated or written to a table.
 //!
 //! Items are numbered from 0. A *grain* is a number of items that stay together, such as a vector
-//! width; the last grain may be short. Except in [`Cyclic`], each part gets one interval, which
-//! starts where the one before it ended. An *idle* part gets an empty interval at that position.
+//! width; the last grain may be short. Except in [`Cyclic`] and [`Pack`], each part gets one
+//! interval, which starts where the one before it ended. An *idle* part gets an empty interval at
+//! that position.
 
 mod balanced;
 mod bottleneck;
@@ -20,9 +25,11 @@ mod chunk;
 mod cyclic;
 mod deal;
 mod grains;
+mod pack;
 mod parts;
 mod proportional;
 mod spread;
+mod stages;
 mod stretch;
 mod tiles;
 mod workers;
@@ -33,9 +40,11 @@ pub use chunk::Chunk;
 pub use cyclic::{Cyclic, CyclicIntervals, CyclicPart};
 pub use deal::Deal;
 pub(crate) use grains::Grains;
+pub use pack::{Pack, PackedPart, Packing};
 pub use parts::{ChunksMut, Parts};
-pub use proportional::{Proportional, ProportionalParts};
+pub use proportional::{Carried, CarriedParts, Proportional, ProportionalParts};
 pub use spread::Spread;
+pub use stages::{Pipeline, PipelineParts, StageTime, Stages};
 pub use tiles::{Tiles, Topology};
 pub use workers::{WorkerShare, Workers};
 
@@ -132,12 +141,7 @@ pub trait Split<T: Int>: Plan + Copy + ClosedForm<T> {
         let expected = positive(width, Argument::Width)?
             .checked_mul(self.item_total().get())
             .ok_or(Error::Overflow(crate::Quantity::Elements))?;
-        if data.len() as u64 != expected {
-            return Err(Error::WrongLen {
-                argument: Argument::Data,
-                expected,
-            });
-        }
+        check_len(data, expected, Argument::Data)?;
         Ok(ChunksMut::new(self.iter(), data, width))
     }
 }
@@ -185,6 +189,14 @@ macro_rules! split {
     };
 }
 use split;
+
+#[inline]
+fn check_len<X>(list: &[X], expected: u64, argument: Argument) -> Result<(), Error> {
+    if list.len() as u64 != expected {
+        return Err(Error::WrongLen { argument, expected });
+    }
+    Ok(())
+}
 
 /// Refuses a zero divisor. Unlike [`positive`], it works in `const`.
 #[inline]

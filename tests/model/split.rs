@@ -1,7 +1,7 @@
 //! Each function gives the size of every part.
 
 /// Hands out the items grain by grain, `counts[p]` grains to part `p`.
-fn in_grains(items: u64, grain: u64, counts: Vec<u64>) -> Vec<u64> {
+pub fn in_grains(items: u64, grain: u64, counts: Vec<u64>) -> Vec<u64> {
     let mut left = items;
     let mut take = |grains: u64| {
         let size = left.min(grains.saturating_mul(grain));
