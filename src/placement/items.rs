@@ -1,0 +1,175 @@
+//! The buffers that take room, in the order of their first steps and free of the caller's type.
+
+use super::Buffer;
+use super::bytes::checked_end;
+use crate::num::Sum;
+use crate::storage::{Records, RecordsMut, arena_layout, merge_sort, numbered, read, record};
+use crate::{Error, Int, Word};
+
+record! {
+    pub(super) struct Item {
+        /// Its position in the caller's list.
+        buffer: usize,
+        /// The position of the first item that starts after this one has ended. So two items are
+        /// alive together if each one's position is below the other's `until`.
+        until: usize,
+        /// 1 if `offset` cannot change.
+        fixed: usize,
+        size: Sum,
+        align: Sum,
+        /// Its offset in the best placement so far.
+        offset: Sum,
+    }
+}
+
+impl Item {
+    #[inline(always)]
+    pub(super) fn is_fixed(self) -> bool {
+        self.fixed != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn end(self) -> Sum {
+        self.offset + self.size
+    }
+}
+
+record! {
+    struct Start { step: Sum, buffer: usize }
+}
+
+arena_layout! {
+    struct Sorting(buffers: usize) {
+        starts: [Start; buffers],
+        spare: [Start; buffers / 2],
+        /// The bytes that are freed once the item at each position has started.
+        freed: [Sum; buffers],
+    }
+}
+
+arena_layout! {
+    /// The whole arena. The stages use `scratch` in turn, and the last leaves the result there.
+    pub(super) struct Memory(buffers: usize, scratch: usize) {
+        scratch: [Word; scratch],
+        items: [Item; buffers],
+    }
+}
+
+pub(super) const fn larger(one: usize, other: usize) -> usize {
+    if one < other { other } else { one }
+}
+
+/// The scratch words that [`Problem::load`] needs.
+pub(super) const fn scratch_len(buffers: usize) -> usize {
+    Sorting::words(buffers)
+}
+
+/// A list of buffers, and what is known so far about its placements.
+pub(super) struct Problem<'a> {
+    pub(super) items: RecordsMut<'a, Item>,
+    pub(super) max_live: Sum,
+    /// The highest end of any buffer at its fixed offset, or else at 0.
+    pub(super) forced_peak: Sum,
+    /// No placement has a lower peak.
+    pub(super) lower_bound: Sum,
+    /// The peak of the items' offsets, or the buffer that kept a first placement from fitting `u64`.
+    pub(super) peak: Result<Sum, usize>,
+    pub(super) greedy_peak: Option<Sum>,
+}
+
+impl<'a> Problem<'a> {
+    /// Reads checked buffers. Any `offsets` replace the fixed ones. Refuses fixed buffers that
+    /// collide, and bytes alive at once that `T` cannot count.
+    #[inline(never)]
+    pub(super) fn load<T: Int>(
+        buffers: &[Buffer<T>],
+        offsets: &[T],
+        mut items: RecordsMut<'a, Item>,
+        mut scratch: &mut [Word],
+    ) -> Result<Self, Error> {
+        let mut memory: Sorting<'_> = Sorting::carve(&mut scratch, buffers.len());
+        let fixed_offset = |position: usize| {
+            let given = offsets.get(position).copied();
+            given.or(read(buffers, position).fixed_offset())
+        };
+        let (mut len, mut forced_peak) = (0usize, Sum::zero());
+        for (position, buffer) in numbered(buffers) {
+            let offset = Sum::of(fixed_offset(position).unwrap_or_default());
+            forced_peak = forced_peak.max(offset + Sum::of(buffer.size()));
+            if buffer.takes_room() {
+                let start = Start {
+                    step: Sum::of(buffer.lifetime().start),
+                    buffer: position,
+                };
+                memory.starts.write(len, start);
+                len = len.wrapping_add(1);
+            }
+        }
+        let (mut starts, mut items) = (memory.starts.take(len), items.take(len));
+        merge_sort(starts.reborrow(), memory.spare, |start: Start| start.step);
+
+        for (position, start) in numbered(starts.shared().iter()) {
+            let buffer = read(buffers, start.buffer);
+            let (end, offset) = (Sum::of(buffer.lifetime().end), fixed_offset(start.buffer));
+            let item = Item {
+                buffer: start.buffer,
+                until: starts.shared().partition_point(|other| other.step < end),
+                fixed: offset.is_some().into(),
+                size: Sum::of(buffer.size()),
+                align: Sum::of(buffer.alignment()),
+                offset: Sum::of(offset.unwrap_or_default()),
+            };
+            items.write(position, item);
+        }
+        refuse_collisions(items.shared())?;
+        let max_live = max_live(items.shared(), memory.freed, Sum::new(T::PLAN_MAX))?;
+        Ok(Self {
+            items,
+            max_live,
+            forced_peak,
+            lower_bound: max_live.max(forced_peak),
+            peak: Err(0),
+            greedy_peak: None,
+        })
+    }
+
+    /// Whether the best placement is known to be the least, or is within `capacity`.
+    #[inline]
+    pub(super) fn is_settled(&self, capacity: Option<Sum>) -> bool {
+        let goal = self.lower_bound.max(capacity.unwrap_or_default());
+        self.peak.is_ok_and(|peak| peak <= goal)
+    }
+}
+
+fn refuse_collisions(items: Records<'_, Item>) -> Result<(), Error> {
+    for (position, item) in numbered(items.iter()).filter(|(_, item)| item.is_fixed()) {
+        for other in items.between(position.wrapping_add(1), item.until).iter() {
+            if other.is_fixed() && other.offset < item.end() && item.offset < other.end() {
+                return Err(Error::BuffersCollide {
+                    first: item.buffer.min(other.buffer),
+                    second: item.buffer.max(other.buffer),
+                });
+            }
+        }
+    }
+    Ok(())
+}
+
+fn max_live(
+    items: Records<'_, Item>,
+    mut freed: RecordsMut<'_, Sum>,
+    limit: Sum,
+) -> Result<Sum, Error> {
+    freed.fill(Sum::zero());
+    let (mut live, mut most) = (Sum::zero(), Sum::zero());
+    for (position, item) in numbered(items.iter()) {
+        let buffer = item.buffer;
+        live = checked_end(live, item.size)
+            .filter(|&live| live <= limit)
+            .ok_or(Error::BufferEndOverflow { buffer })?;
+        most = most.max(live);
+        freed.update(item.until.wrapping_sub(1), |bytes| *bytes += item.size);
+        live -= freed.read(position);
+    }
+    Ok(most)
+}

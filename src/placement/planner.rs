@@ -1,0 +1,185 @@
+use core::ops::ControlFlow;
+
+use super::buffer::check_each;
+use super::items::{Memory, Problem, larger};
+use super::placed::Summary;
+use super::{Buffer, Placed, first_fit, passes, search};
+use crate::int::non_negative;
+use crate::num::Sum;
+use crate::storage::reserve;
+use crate::{Arena, Argument, Error, Int, Word};
+
+/// Finds offsets with the least peak, or with one that fits a capacity.
+///
+/// It starts from [`FirstFit`](super::FirstFit)'s placement and searches for better ones, until it
+/// has proven one the best or has spent its [`effort`](Self::effort). The same buffers and effort
+/// give the same offsets on every target, and more effort never gives a higher peak.
+///
+/// # Example
+/// ```
+/// use tileplan::placement::{Buffer, Placement};
+/// use tileplan::{Error, Word};
+///
+/// let buffers = [Buffer::new(100u32, 0..2), Buffer::new(80, 1..3), Buffer::new(60, 2..4)];
+/// let planner = Placement::new(&buffers)?.effort(100_000);
+///
+/// let mut arena = [Word::ZERO; Placement::arena_bound(3)];
+/// assert_eq!(planner.arena_len(), arena.len());
+/// assert_eq!(planner.solve(&mut arena)?.peak(), 180);
+///
+/// let refused = planner.capacity(179)?.solve(&mut arena).unwrap_err();
+/// assert_eq!(refused, Error::OverCapacity { is_proven: true, best_peak: 180 });
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[must_use]
+pub struct Placement<'a, T = usize> {
+    buffers: &'a [Buffer<T>],
+    effort: u64,
+    capacity: Option<Sum>,
+}
+
+/// How far a search has come. [Example](Placement::solve_with).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Progress {
+    /// The effort spent so far.
+    pub effort: u64,
+    /// The best peak so far, or `u64::MAX` if that is higher.
+    pub peak: u64,
+    /// A peak that no placement can beat.
+    pub lower_bound: u64,
+}
+
+const fn scratch_len(buffers: usize, effort: u64) -> usize {
+    match effort {
+        0 => first_fit::scratch_len(buffers),
+        _ => larger(
+            first_fit::scratch_len(buffers),
+            search::scratch_len(buffers),
+        ),
+    }
+}
+
+impl Placement<'_> {
+    /// The effort, unless [`effort`](Self::effort) sets another.
+    pub const DEFAULT_EFFORT: u64 = 30_000_000;
+
+    /// An arena length that is enough for up to `buffers` buffers of any type at any effort, in
+    /// constant time. [Example](Self#example).
+    #[must_use]
+    pub const fn arena_bound(buffers: usize) -> usize {
+        Memory::words(buffers, scratch_len(buffers, u64::MAX))
+    }
+}
+
+impl<'a, T: Int> Placement<'a, T> {
+    /// Prepares to place `buffers`, in O(buffers). [Example](Self#example).
+    ///
+    /// # Errors
+    /// If a buffer has a negative value, a reversed lifetime or an alignment of 0, or a fixed
+    /// offset that is misaligned or whose end does not fit `T`. The error names the buffer.
+    pub fn new(buffers: &'a [Buffer<T>]) -> Result<Self, Error> {
+        check_each(buffers)?;
+        Ok(Self {
+            buffers,
+            effort: Placement::DEFAULT_EFFORT,
+            capacity: None,
+        })
+    }
+
+    /// Bounds the search, in constant time. A unit of effort is one look at a buffer or at a step,
+    /// about a nanosecond on a desktop. [Example](Self#example).
+    ///
+    /// At 0 there is no search, and the result and the arena are those of
+    /// [`FirstFit`](super::FirstFit).
+    pub const fn effort(mut self, effort: u64) -> Self {
+        self.effort = effort;
+        self
+    }
+
+    /// Stops at the first placement whose peak is at most `capacity`, and makes any other an error.
+    /// It takes constant time. [Example](Self#example).
+    ///
+    /// # Errors
+    /// If `capacity` is negative.
+    pub fn capacity(mut self, capacity: T) -> Result<Self, Error> {
+        self.capacity = Some(Sum::new(non_negative(capacity, Argument::Capacity)?));
+        Ok(self)
+    }
+
+    /// The words that [`solve`](Self::solve) needs, in constant time. [Example](Self#example).
+    #[must_use]
+    pub fn arena_len(&self) -> usize {
+        let len = self.buffers.len();
+        Memory::words(len, scratch_len(len, self.effort))
+    }
+
+    /// Places the buffers, in the time of [`FirstFit`](super::FirstFit::solve) plus O(effort).
+    /// [Example](Self#example).
+    ///
+    /// # Errors
+    /// [`Error::OverCapacity`], which gives the best peak reached and says whether more effort
+    /// could help. Also if fixed buffers collide, a buffer's end does not fit `T`, or the
+    /// [`Arena`] is too short.
+    pub fn solve<A: Arena>(&self, arena: A) -> Result<Placed<T, A>, Error> {
+        self.solve_with(arena, |_| ControlFlow::Continue(()))
+    }
+
+    /// Does what [`solve`](Self::solve) does, and calls `report` after each million or so of
+    /// effort. That can show progress, feed a watchdog, or end the search with `Break`, as if its
+    /// effort were spent.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve).
+    ///
+    /// # Example
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use std::time::{Duration, Instant};
+    /// use tileplan::Word;
+    /// use tileplan::placement::{Buffer, Placement};
+    ///
+    /// let buffers = [Buffer::new(100u32, 0..2), Buffer::new(80, 1..3)];
+    /// let planner = Placement::new(&buffers)?.effort(u64::MAX);
+    /// let deadline = Instant::now() + Duration::from_secs(5);
+    /// let placed = planner.solve_with([Word::ZERO; Placement::arena_bound(2)], |progress| {
+    ///     println!("from {} to {} bytes", progress.lower_bound, progress.peak);
+    ///     if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    /// })?;
+    /// assert_eq!(placed.peak(), 180);
+    /// # Ok::<(), tileplan::Error>(())
+    /// ```
+    pub fn solve_with<A: Arena>(
+        &self,
+        mut arena: A,
+        mut report: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Placed<T, A>, Error> {
+        let summary = self.place(reserve(&mut arena, self.arena_len())?, &mut report)?;
+        Ok(Placed::new(arena, summary))
+    }
+
+    fn place(
+        &self,
+        mut words: &mut [Word],
+        report: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Summary<T>, Error> {
+        let len = self.buffers.len();
+        let memory: Memory<'_> = Memory::carve(&mut words, len, scratch_len(len, self.effort));
+        let scratch = memory.scratch.0;
+        let mut problem = Problem::load(self.buffers, &[], memory.items, scratch)?;
+        passes::run(&mut problem, self.capacity, scratch);
+        if self.effort > 0 && !problem.is_settled(self.capacity) {
+            search::run(&mut problem, self.capacity, self.effort, report, scratch);
+        }
+        match (problem.peak, self.capacity) {
+            (Ok(peak), Some(capacity)) if peak > capacity => Err(Error::OverCapacity {
+                is_proven: problem.lower_bound > capacity,
+                best_peak: peak.wide(),
+            }),
+            _ => problem.write_result(self.buffers, scratch),
+        }
+    }
+}
