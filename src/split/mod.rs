@@ -141,7 +141,12 @@ pub trait Split<T: Int>: Plan + Copy + ClosedForm<T> {
         let expected = positive(width, Argument::Width)?
             .checked_mul(self.item_total().get())
             .ok_or(Error::Overflow(crate::Quantity::Elements))?;
-        check_len(data, expected, Argument::Data)?;
+        if data.len() as u64 != expected {
+            return Err(Error::WrongLen {
+                argument: Argument::Data,
+                expected,
+            });
+        }
         Ok(ChunksMut::new(self.iter(), data, width))
     }
 }
@@ -189,14 +194,6 @@ macro_rules! split {
     };
 }
 use split;
-
-#[inline]
-fn check_len<X>(list: &[X], expected: u64, argument: Argument) -> Result<(), Error> {
-    if list.len() as u64 != expected {
-        return Err(Error::WrongLen { argument, expected });
-    }
-    Ok(())
-}
 
 /// Refuses a zero divisor. Unlike [`positive`], it works in `const`.
 #[inline]

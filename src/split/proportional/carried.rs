@@ -1,9 +1,9 @@
 use super::Proportional;
 use super::apportion::{Apportion, Quotas, apportioned};
-use crate::int::total_of_entries;
+use crate::int::{exact_len, total_of_entries};
 use crate::num::{Sum, Wide};
 use crate::search::{Probe, least_limit};
-use crate::split::{Grains, check_len};
+use crate::split::Grains;
 use crate::storage::read;
 use crate::{Argument, Error, Int, Interval};
 
@@ -46,7 +46,7 @@ pub struct Carried<'a, T, W, E> {
 
 impl<'a, T: Int, W: Int, E: Int> Carried<'a, T, W, E> {
     pub(super) fn new(split: Proportional<'a, T, W>, earlier: &'a [E]) -> Result<Self, Error> {
-        check_len(earlier, split.parts() as u64, Argument::Earlier)?;
+        exact_len(earlier.len(), split.parts(), Argument::Earlier)?;
         let new_total = total_of_entries(earlier, Argument::Earlier)?
             .checked_add(split.grains.items.get())
             .ok_or(Error::TotalTooLarge(Argument::Earlier))?;

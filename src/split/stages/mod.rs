@@ -7,8 +7,7 @@ mod time;
 pub use pipeline::{Pipeline, PipelineParts};
 pub use time::StageTime;
 
-use super::check_len;
-use crate::int::total_of_entries;
+use crate::int::{exact_len, total_of_entries};
 use crate::storage::numbered;
 use crate::{Argument, Error, Int};
 
@@ -89,8 +88,8 @@ impl<'a, C: Int, S: Int, B: Int> Stages<'a, C, S, B> {
         bytes: &'a [M],
         caps: &'a [u64],
     ) -> Result<Stages<'a, C, S, M>, Error> {
-        check_len(bytes, self.costs.len() as u64, Argument::Bytes)?;
-        check_len(caps, self.speeds.len() as u64, Argument::Caps)?;
+        exact_len(bytes.len(), self.costs.len(), Argument::Bytes)?;
+        exact_len(caps.len(), self.speeds.len(), Argument::Caps)?;
         total_of_entries(bytes, Argument::Bytes)?;
         Ok(Stages {
             costs: self.costs,

@@ -1,8 +1,11 @@
 use core::hint::black_box;
 
 use tileplan::prelude::*;
-use tileplan::split::{Balanced, Bottleneck, Deal, Proportional, Spread, Tiles, Topology, Workers};
-use tileplan::{Error, Int, Interval, const_table};
+use tileplan::split::{
+    Balanced, Bottleneck, Chunk, Cyclic, Deal, Pack, Proportional, Spread, Stages, Tiles, Topology,
+    Workers,
+};
+use tileplan::{Error, Int, Interval, Word, const_table};
 
 use crate::sweep::{STEPS, Sweep};
 use crate::tour::Tour;
@@ -26,6 +29,20 @@ pub fn tour(tour: &mut Tour) -> Result<(), Error> {
         "Bottleneck from totals",
         Bottleneck::from_totals(totals, 4)?,
     )?;
+    tour.intervals("Chunk", Chunk::new(items, 3)?.grain(4)?)?;
+    tour.intervals(
+        "Chunk from a size",
+        Chunk::from_max_size(items, 30)?.grain(8)?,
+    )?;
+    for part in Cyclic::new(items, 2)?.grain(24)?.first_part(1) {
+        tour.intervals("Cyclic", part.intervals()?)?;
+    }
+    let carried = Proportional::new(items, weights)?.after(&[9u32, 0, 20, 0, 7, 1])?;
+    tour.intervals("Proportional after others", carried)?;
+    let stages = Stages::new(weights, &[3u32, 1, 2])?.memory(weights, &[6, 9, 9])?;
+    tour.intervals("Stages", stages.solve()?)?;
+    let arena = &mut [Word::ZERO; Pack::arena_bound(6, 3)][..];
+    tour.plan("Pack", Pack::new(weights, 3)?.max_items(2)?.solve(arena)?)?;
     table_in_flash(tour)
 }
 
@@ -46,6 +63,11 @@ pub fn sweep<T: Int>(sweep: &mut Sweep<T>) {
     sweep.case("Deal", deal);
     sweep.case("Proportional", proportional);
     sweep.case("Bottleneck", bottleneck);
+    sweep.case("Chunk", chunk);
+    sweep.case("Cyclic", cyclic);
+    sweep.rounds(100, "Carried", carried);
+    sweep.rounds(200, "Stages", stages);
+    sweep.case("Pack", pack);
 }
 
 fn balanced<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
@@ -104,5 +126,72 @@ fn bottleneck<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
     let split = Bottleneck::new(&weights, 1 + sweep.below(STEPS))?;
     sweep.digest.add(split.heaviest());
     sweep.plan::<Interval<T>>(split);
+    Ok(())
+}
+
+fn chunk<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
+    let (items, grain) = (sweep.number(), sweep.number());
+    let split = Chunk::new(items, sweep.count())?.grain(grain)?;
+    sweep.split(split);
+    // No smaller, so that the number of parts fits every target's `usize`.
+    if let Some(first) = split.get(0).filter(|first| first.len() >= grain) {
+        sweep.split(Chunk::from_max_size(items, first.len())?.grain(grain)?);
+    }
+    Ok(())
+}
+
+fn cyclic<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
+    let split = Cyclic::new(sweep.number(), sweep.count())?;
+    let split = split.grain(sweep.number())?.first_part(sweep.count());
+    let last_item = split.items().saturating_sub(T::one());
+    for item in [sweep.number(), last_item] {
+        let (owner, index) = (split.owner(item), split.local_index(item));
+        sweep.digest.add((owner, index));
+        if let Some(part) = owner.and_then(|owner| split.get(owner)) {
+            let index = sweep.number();
+            sweep.digest.add((part.count(), part.item(index)));
+            // A longer list is refused only where `usize` is narrow.
+            if part.count().to_u32().is_some() {
+                sweep.digest.add(part.intervals()?.iter().next_back());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn carried<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
+    let (shares, earlier) = (sweep.weights(), sweep.weights());
+    let split = Proportional::new(sweep.number(), &shares)?.after(&earlier)?;
+    let split = split.grain(sweep.number())?;
+    sweep.plan(split);
+    sweep.digest.add(split.iter().next_back());
+    Ok(())
+}
+
+fn stages<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
+    let (costs, bytes) = (sweep.weights(), sweep.weights());
+    let speeds = [(); 4].map(|()| sweep.number().max(T::one()));
+    let caps = [(); 4].map(|()| sweep.number().to_u64().unwrap_or(0).saturating_mul(4));
+    let stages = Stages::new(&costs, &speeds)?;
+    for stages in [stages, stages.memory(&bytes, &caps)?] {
+        let pipeline = stages.solve()?;
+        sweep.digest.add(pipeline.time());
+        sweep.plan::<Interval<T>>(pipeline);
+    }
+    Ok(())
+}
+
+fn pack<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
+    let loads = sweep.weights();
+    let pack = Pack::new(&loads, 1 + sweep.below(4))?.max_items(2 + sweep.below(STEPS))?;
+    let packing = pack.solve([Word::ZERO; Pack::arena_bound(STEPS, 4)])?;
+    sweep
+        .digest
+        .add((packing.heaviest(), packing.lower_bound()));
+    for part in &packing {
+        sweep.digest.add(part.load());
+        sweep.plan(part);
+    }
+    sweep.plan(packing);
     Ok(())
 }

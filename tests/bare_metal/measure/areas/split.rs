@@ -1,8 +1,9 @@
 use tileplan::prelude::*;
 use tileplan::split::{
-    Balanced, Bottleneck, Deal, Proportional, Spread, Tiles, Topology, WorkerShare, Workers,
+    Balanced, Bottleneck, Chunk, Cyclic, Deal, Pack, Proportional, Spread, Stages, Tiles, Topology,
+    WorkerShare, Workers,
 };
-use tileplan::{Error, Interval};
+use tileplan::{Error, Interval, Word};
 
 use crate::inputs::weights;
 
@@ -15,11 +16,15 @@ pub struct Input<'a> {
     width: u32,
     weights: &'a [u32],
     totals: &'a [u32],
+    speeds: &'a [u32],
+    caps: &'a [u64],
 }
 
 pub struct Buffers<'a> {
     intervals: &'a mut [Interval<u32>],
     shares: &'a mut [WorkerShare<u32>],
+    owners: &'a mut [usize],
+    arena: &'a mut [Word],
 }
 
 probes! { |input, out|
@@ -41,6 +46,22 @@ probes! { |input, out|
         Bottleneck::new(input.weights, input.workers)?.write_to(out.intervals)?.len();
     bottleneck_from_totals "Bottleneck::from_totals" ("{} totals, {} parts", input.totals.len(), input.workers) =>
         Bottleneck::from_totals(input.totals, input.workers)?.write_to(out.intervals)?.len();
+    chunk "Chunk" ("{} items, {} parts, grain {}", input.items, input.parts, input.grain) =>
+        Chunk::new(input.items, input.parts)?.grain(input.grain)?.write_to(out.intervals)?.len();
+    cyclic "Cyclic" ("one of {} parts of {} items, grain {}", input.parts, input.items, input.width) =>
+        match Cyclic::new(input.items, input.parts)?.grain(input.width)?.get(input.devices) {
+            Some(part) => part.intervals()?.write_to(out.intervals)?.len(),
+            None => 0,
+        };
+    carried "Proportional::after" ("{} items, {} shares", input.items, input.weights.len()) =>
+        Proportional::new(input.items, input.weights)?.grain(input.grain)?.after(input.totals)?
+            .write_to(out.intervals)?.len();
+    stages "Stages" ("{} items, {} devices with caps", input.weights.len(), input.speeds.len()) =>
+        Stages::new(input.weights, input.speeds)?.memory(input.weights, input.caps)?.solve()?
+            .write_to(out.intervals)?.len();
+    pack "Pack" ("{} items, {} parts", input.weights.len(), input.workers) =>
+        Pack::new(input.weights, input.workers)?.max_items(input.parts)?.solve(&mut *out.arena)?
+            .write_to(out.owners)?.len();
 }
 
 fn with_input<const SCALE: usize>(measure: fn(&Input, &mut Buffers)) -> Result<(), Error> {
@@ -51,6 +72,7 @@ fn with_input<const SCALE: usize>(measure: fn(&Input, &mut Buffers)) -> Result<(
     for step in 1..totals.len() {
         totals[step] = totals[step - 1] + weights[step];
     }
+    let third = u64::from(totals[totals.len() - 1]) / 3;
     measure(
         &Input {
             items: 10_000 * SCALE as u32,
@@ -61,10 +83,14 @@ fn with_input<const SCALE: usize>(measure: fn(&Input, &mut Buffers)) -> Result<(
             width: 8,
             weights,
             totals,
+            speeds: &[966, 619, 78, 780],
+            caps: &[third, 2 * third, third, third],
         },
         &mut Buffers {
             intervals: [[Interval::default(); 256]; SCALE].as_flattened_mut(),
             shares: [[WorkerShare::default(); 16]; SCALE].as_flattened_mut(),
+            owners: [[0; 32]; SCALE].as_flattened_mut(),
+            arena: [[Word::ZERO; Pack::arena_bound(32, 6)]; SCALE].as_flattened_mut(),
         },
     );
     Ok(())

@@ -1,12 +1,13 @@
 use core::hash::Hash;
 
 use tileplan::split::{
-    Balanced, Bottleneck, ChunksMut, Deal, Proportional, Split, Spread, Tiles, Topology,
-    WorkerShare, Workers,
+    Balanced, Bottleneck, Carried, Chunk, ChunksMut, Cyclic, CyclicIntervals, CyclicPart, Deal,
+    Pack, PackedPart, Packing, Pipeline, Proportional, Split, Spread, StageTime, Stages, Tiles,
+    Topology, WorkerShare, Workers,
 };
 use tileplan::{Int, Interval, PlanOf};
 
-use super::families::{exact_iterable, plan, value};
+use super::families::{Words, exact_iterable, lists, plan, reversible, skipping, value};
 use crate::link::keep;
 
 pub fn link_untyped() {
@@ -17,11 +18,26 @@ pub fn link_untyped() {
         Topology::devices,
         Topology::tiles_per_device,
         Topology::tiles,
+        StageTime::numerator,
+        StageTime::denominator,
+        StageTime::cmp,
+        StageTime::partial_cmp,
+        Pack::arena_bound,
+        Packing::<Words>::heaviest,
+        Packing::<Words>::lower_bound,
+        Packing::<Words>::is_optimal,
+        Packing::<Words>::owner,
+        PackedPart::load,
     ];
+    value::<StageTime>();
+    lists![Packing<Words>, PackedPart];
+    plan::<Packing<Words>, usize>();
+    plan::<PackedPart, usize>();
 }
 
 pub fn link<T: Int>() {
     closed_form::<T, Balanced<T>, Interval<T>>();
+    closed_form::<T, Chunk<T>, Interval<T>>();
     closed_form::<T, Deal<T>, Interval<T>>();
     closed_form::<T, Spread<T>, Interval<T>>();
     closed_form::<T, Tiles<T>, Interval<T>>();
@@ -29,6 +45,9 @@ pub fn link<T: Int>() {
     keep![
         Balanced::<T>::new,
         Balanced::<T>::grain,
+        Chunk::<T>::new,
+        Chunk::<T>::from_max_size,
+        Chunk::<T>::grain,
         Deal::<T>::new,
         Deal::<T>::grain,
         Deal::<T>::min_per_part,
@@ -53,18 +72,74 @@ pub fn link<T: Int>() {
         Proportional::<T, T>::grain,
         Proportional::<T, T>::parts,
         Proportional::<T, T>::iter,
+        Proportional::<T, T>::after::<T>,
+        Carried::<T, T, T>::grain,
+        Carried::<T, T, T>::parts,
+        Carried::<T, T, T>::iter,
     ];
     value::<Bottleneck<T>>();
     plan::<Bottleneck<T>, Interval<T>>();
     exact_iterable::<Bottleneck<T>>();
+    skipping::<Bottleneck<T>>();
     value::<Proportional<T, T>>();
     plan::<Proportional<T, T>, Interval<T>>();
-    exact_iterable::<Proportional<T, T>>();
+    reversible::<Proportional<T, T>>();
+    value::<Carried<T, T, T>>();
+    plan::<Carried<T, T, T>, Interval<T>>();
+    reversible::<Carried<T, T, T>>();
+    cyclic::<T>();
+    unequal::<T>();
+}
+
+fn cyclic<T: Int>() {
+    keep![
+        Cyclic::<T>::new,
+        Cyclic::<T>::grain,
+        Cyclic::<T>::first_part,
+        Cyclic::<T>::items,
+        Cyclic::<T>::parts,
+        Cyclic::<T>::get,
+        Cyclic::<T>::iter,
+        Cyclic::<T>::owner,
+        Cyclic::<T>::local_index,
+        CyclicPart::<T>::count,
+        CyclicPart::<T>::item,
+        CyclicPart::<T>::intervals,
+    ];
+    value::<Cyclic<T>>();
+    reversible::<Cyclic<T>>();
+    value::<CyclicPart<T>>();
+    value::<CyclicIntervals<T>>();
+    lists![CyclicIntervals<T>];
+    plan::<CyclicIntervals<T>, Interval<T>>();
+}
+
+fn unequal<T: Int>() {
+    keep![
+        Stages::<T, T>::new,
+        Stages::<T, T>::memory::<T>,
+        Stages::<T, T>::solve,
+        Pipeline::<T, T>::time,
+        Pipeline::<T, T>::parts,
+        Pipeline::<T, T>::iter,
+        Pack::<T>::new,
+        Pack::<T>::max_items,
+        Pack::<T>::effort,
+        Pack::<T>::arena_len,
+        Pack::<T>::solve::<Words>,
+    ];
+    value::<Stages<T, T>>();
+    value::<Pipeline<T, T>>();
+    plan::<Pipeline<T, T>, Interval<T>>();
+    exact_iterable::<Pipeline<T, T>>();
+    skipping::<Pipeline<T, T>>();
+    value::<Pack<T>>();
 }
 
 fn closed_form<T: Int, S, E: Copy + Default>()
 where
-    S: Split<T> + PlanOf<E> + IntoIterator<IntoIter: ExactSizeIterator> + Eq + Hash,
+    S: Split<T> + PlanOf<E> + Eq + Hash,
+    S: IntoIterator<IntoIter: ExactSizeIterator + DoubleEndedIterator>,
 {
     keep![
         S::items,
@@ -77,6 +152,6 @@ where
     ];
     value::<S>();
     plan::<S, E>();
-    exact_iterable::<S>();
-    exact_iterable::<ChunksMut<f32, T, S>>();
+    reversible::<S>();
+    reversible::<ChunksMut<f32, T, S>>();
 }
