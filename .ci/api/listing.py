@@ -14,7 +14,10 @@ UNRELEASED = Path(".ci/api/unreleased.txt")
 
 UNSTABLE_TRAITS = re.compile(r"core::marker::(Freeze|UnsafeUnpin) for")
 OWN_PATH = re.compile(r"(?<![\w:$])(?:tileplan|crate|super|\$crate)(?:::\w+)+")
-DECLARATION = re.compile(r"pub (?:(?:const )?fn|mod|struct|enum|union|trait|type|const|static|macro|use) (\w+(?:::\w+)*)")
+DECLARATION = re.compile(
+    r"pub (?:(?:const )?fn|mod|struct|enum|union|trait|type|const|static|macro|use) (\w+(?:::\w+)*)"
+)
+PRIVATE_BOUNDS = re.compile(r"(?<![\w'])_\b(<[^<>]*>)?( \+ _\b(<[^<>]*>)?)*")
 MEMBER = re.compile(r"pub (tileplan[\w:]+)::\w+")
 
 
@@ -46,7 +49,7 @@ def lines(crate: Crate) -> Iterator[str]:
         return path[0] if path[0] in modules or prefixes & public - modules else "_"
 
     for line in raw:
-        line = re.sub(r"\b_( \+ _\b)+", "_", OWN_PATH.sub(hide_private, line))
+        line = PRIVATE_BOUNDS.sub("_", OWN_PATH.sub(hide_private, line))
         yield re.sub(r"\b(?:core|alloc)::(?:[a-z_]+::)+", "", line)
 
 

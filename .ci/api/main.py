@@ -3,6 +3,7 @@
 import argparse
 import functools
 import sys
+from collections.abc import Callable
 
 import listing
 import omissions
@@ -25,7 +26,7 @@ def listing_faults() -> list[str]:
     return [*listing.breaks(current), *(stale if unrecorded else [])]
 
 
-GATES = {
+GATES: dict[str, Callable[[], list[str]]] = {
     "listing": listing_faults,
     "traits": lambda: traits.faults(crate_with("defmt")),
     "no_panic": lambda: omissions.no_panic(crate_with("")),

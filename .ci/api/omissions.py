@@ -6,6 +6,7 @@ from calls import Function, calls
 from rustdoc import Crate, Json
 
 SIZES = {"arena_len", "arena_bound", "table_len"}
+SEARCHES = {"solve", "fit"}
 
 # `core` keeps a bounds check where it prints a `u64`.
 MAY_PANIC = {Function("tileplan::error::Error", "Display", "fmt")}
@@ -40,11 +41,11 @@ def is_checked_constructor(function: Json) -> bool:
 
 
 def planner_entries(crate: Crate) -> list[set[Function]]:
-    """A check must call one of each set: every `solve`, and some checked constructor of each type."""
+    """A check must call one of each set: every search, and some checked constructor of each type."""
     constructors: dict[str, set[Function]] = {}
     solvers = []
     for function, item in public_functions(crate):
-        if function.name == "solve":
+        if function.name in SEARCHES:
             solvers.append({function})
         elif not function.trait and function.owner.rpartition("::")[2][0].isupper() and is_checked_constructor(item):
             constructors.setdefault(function.owner, set()).add(function)

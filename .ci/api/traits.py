@@ -36,7 +36,9 @@ def faults(crate: Crate) -> list[str]:
     source.write_text("\n".join(lines), encoding="utf-8")
 
     options = []
-    messages = run("cargo", "build", "--quiet", "--locked", "--all-features", "--message-format=json-render-diagnostics")
+    messages = run(
+        "cargo", "build", "--quiet", "--locked", "--all-features", "--message-format=json-render-diagnostics"
+    )
     for message in map(json.loads, messages.splitlines()):
         if (name := message.get("target", {}).get("name")) in {"tileplan", "defmt"}:
             options.append(f"--extern={name}={message['filenames'][0]}")

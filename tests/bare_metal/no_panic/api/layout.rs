@@ -4,7 +4,7 @@ use core::ops::Deref;
 use tileplan::layout::{Block, Concat, Foreign, Layout, PerAxis, Runs, Span, View};
 use tileplan::{Int, Interval};
 
-use super::families::{iterable, plan, value};
+use super::families::{iterable, plan, skipping, value};
 use crate::link::keep;
 
 pub fn link_untyped() {
@@ -63,6 +63,7 @@ pub fn link<T: Int>() {
     layout::<T, Concat<T, 4>>();
     iterable::<Runs<T>>();
     iterable::<&Runs<T>>();
+    skipping::<Runs<T>>();
     plan::<Runs<T>, Span<T>>();
     block::<T>();
 }
