@@ -21,6 +21,7 @@ fn no_buffers_take_no_room() {
     let planner = Placement::<u8>::new(&[]).unwrap().capacity(0).unwrap();
     let placed = planner.solve([Word::ZERO; WORDS]).unwrap();
     assert!(placed.is_empty() && placed.is_optimal() && placed.offset(0).is_none());
+    assert_eq!(placed.bytes(0), Err(Error::NoSuchBuffer { buffer: 0 }));
 }
 
 #[test]

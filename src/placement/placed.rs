@@ -75,12 +75,13 @@ impl Problem<'_> {
 /// use tileplan::{Interval, Word, prelude::*};
 ///
 /// // A chain: each step reads one buffer and writes the next.
-/// let buffers = [(3u32, 0..2), (2, 1..3), (2, 2..4), (4, 3..5)].map(|(size, steps)| Buffer::new(size, steps));
+/// let chain = [(3u32, 0..2), (2, 1..3), (2, 2..4), (4, 3..5)];
+/// let buffers = chain.map(|(size, steps)| Buffer::new(size, steps));
 /// let placed = Placement::new(&buffers)?.solve([Word::ZERO; Placement::arena_bound(4)])?;
 ///
 /// assert_eq!((placed.peak(), placed.greedy_peak()), (6, Some(8)));
 /// assert_eq!((placed.max_live(), placed.lower_bound(), placed.is_optimal()), (6, 6, true));
-/// assert_eq!((placed.get(1), placed.offset(1)), (Some(Interval::new(3, 5)), Some(3)));
+/// assert_eq!((placed.bytes(1)?, placed.offset(1)), (Interval::new(3, 5), Some(3)));
 /// assert_eq!(placed.offsets().write_to(&mut [0; 4])?, [0, 3, 0, 2]);
 /// # Ok::<(), tileplan::Error>(())
 /// ```
@@ -129,6 +130,14 @@ impl<T: Int, A: Arena> Placed<T, A> {
         self.summary.greedy_peak
     }
 
+    /// The bytes of a buffer, as [`get`](Self::get) gives them, for use with `?`.
+    ///
+    /// # Errors
+    /// If the list has no such buffer.
+    pub fn bytes(&self, buffer: usize) -> Result<Interval<T>, Error> {
+        self.get(buffer).ok_or(Error::NoSuchBuffer { buffer })
+    }
+
     /// Where a buffer starts, or `None` past the last buffer.
     #[must_use]
     pub fn offset(&self, buffer: usize) -> Option<T> {
@@ -137,10 +146,10 @@ impl<T: Int, A: Arena> Placed<T, A> {
 
     /// Where each buffer starts.
     pub fn offsets(&self) -> Offsets<'_, T> {
-        Offsets(self.bytes())
+        Offsets(self.records())
     }
 
-    fn bytes(&self) -> Records<'_, Bytes<T>> {
+    fn records(&self) -> Records<'_, Bytes<T>> {
         Solved::<T, _>::carve(&mut self.arena.stored_words(), self.summary.buffers).buffers
     }
 }
@@ -155,7 +164,7 @@ impl<T: Int, A: Arena> List for &Placed<T, A> {
 
     #[inline]
     fn item(&self, position: usize) -> Interval<T> {
-        let bytes = self.bytes().read(position);
+        let bytes = self.records().read(position);
         Interval::between(bytes.start, bytes.end)
     }
 }
