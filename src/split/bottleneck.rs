@@ -1,7 +1,7 @@
 use core::iter::FusedIterator;
 
 use crate::int::{non_negative, positive, total};
-use crate::num::Sum;
+use crate::num::{Num, Sum};
 use crate::search::{Probe, least_limit_from_below};
 use crate::storage::{
     Entries, between, check_positions, plan, read, read_or_default, write_positions,
@@ -61,8 +61,8 @@ impl<'a, W: Int> Bottleneck<'a, W> {
     /// If `parts` is 0, a weight is negative, or the weights add up to more than `u64::MAX`.
     pub fn new(weights: &'a [W], parts: usize) -> Result<Self, Error> {
         let total = total(weights, Argument::Weights)?;
-        Self::search(weights, weights.len(), parts, total, |item| {
-            let mut earlier = between(weights, 0, item.wrapping_add(1)).iter();
+        Self::search(weights, weights.len(), parts, total, |end| {
+            let mut earlier = between(weights, 0, end).iter();
             earlier.rposition(|weight| !weight.is_zero())
         })
     }
@@ -80,13 +80,10 @@ impl<'a, W: Int> Bottleneck<'a, W> {
         let base = non_negative(read(totals, 0), Argument::Totals)?;
         let total = non_negative(last, Argument::Totals)?.checked_sub(base);
         let total = total.ok_or(Error::TotalsDecrease)?;
-        Self::search(totals, others.len(), parts, total, |item| {
-            let reached = read(totals, item.wrapping_add(1));
-            if read(totals, item) != reached {
-                return Some(item);
-            }
-            let below = between(totals, 0, item).partition_point(|&total| total < reached);
-            below.checked_sub(1)
+        Self::search(totals, others.len(), parts, total, |end| {
+            let weight = Num::of(read(totals, end)) - Num::new(base);
+            let less = (!weight.is_zero()).then(|| weight - Num::one())?;
+            Some(last_total_within(totals, 0, end.wrapping_sub(1), less))
         })
     }
 
@@ -110,7 +107,7 @@ impl<'a, W: Int> Bottleneck<'a, W> {
         }
     }
 
-    /// `last_positive` finds the last item of positive weight, up to and including the given one.
+    /// `last_positive` finds the last item of positive weight, before a given position.
     #[inline]
     fn search(
         values: &'a [W],
@@ -121,7 +118,7 @@ impl<'a, W: Int> Bottleneck<'a, W> {
     ) -> Result<Self, Error> {
         positive(parts, Argument::Parts)?;
         let positive_tail = (0..parts)
-            .try_fold(items, |end, _| last_positive(end.checked_sub(1)?))
+            .try_fold(items, |end, _| last_positive(end))
             .filter(|&tail| tail != items.wrapping_sub(parts));
         let mut split = Self {
             values,
@@ -155,33 +152,54 @@ impl<'a, W: Int> Bottleneck<'a, W> {
     }
 
     /// The longest part that ends by `last_end`, where `start <= last_end <= items`.
+    #[inline(always)]
     fn reach(&self, start: usize, last_end: usize, limit: Sum) -> Reach {
         if self.values.len() == self.items {
-            let mut reach = Reach {
-                end: start,
-                weight: Sum::zero(),
-                next_weight: Sum::zero(),
-            };
-            for &weight in between(self.values, start, last_end) {
-                reach.next_weight += Sum::of(weight);
-                if reach.next_weight > limit {
-                    break;
-                }
-                (reach.end, reach.weight) = (reach.end.wrapping_add(1), reach.next_weight);
-            }
-            return reach;
+            Reach::by_weights(self.values, start, last_end, limit)
+        } else {
+            Reach::by_totals(self.values, start, last_end, limit)
         }
-        let base = Sum::of(read(self.values, start));
-        let weight_to = |end: usize| Sum::of(read_or_default(self.values, end)) - base;
-        let later_totals = between(self.values, start.wrapping_add(1), last_end.wrapping_add(1));
-        let end = start
-            .wrapping_add(later_totals.partition_point(|&total| Sum::of(total) - base <= limit));
-        Reach {
+    }
+}
+
+impl Reach {
+    #[inline(never)]
+    fn by_weights<W: Int>(weights: &[W], start: usize, last_end: usize, limit: Sum) -> Self {
+        let mut reach = Self {
+            end: start,
+            weight: Sum::zero(),
+            next_weight: Sum::zero(),
+        };
+        for &weight in between(weights, start, last_end) {
+            reach.next_weight += Sum::of(weight);
+            if reach.next_weight > limit {
+                break;
+            }
+            (reach.end, reach.weight) = (reach.end.wrapping_add(1), reach.next_weight);
+        }
+        reach
+    }
+
+    #[inline]
+    fn by_totals<W: Int>(totals: &[W], start: usize, last_end: usize, limit: Sum) -> Self {
+        // No limit is above the last total, so the totals' own width is enough.
+        let end = last_total_within(totals, start, last_end, Num::new(limit.wide()));
+        let base = Num::<W>::of(read(totals, start));
+        let weight_to = |end| Sum::new((Num::of(read_or_default(totals, end)) - base).wide());
+        Self {
             end,
             weight: weight_to(end),
             next_weight: weight_to(end.wrapping_add(1)),
         }
     }
+}
+
+/// The last position in `start..=last` whose total is at most `limit` above that at `start`.
+#[inline(never)]
+fn last_total_within<W: Int>(totals: &[W], start: usize, last: usize, limit: Num<W>) -> usize {
+    let base = Num::of(read(totals, start));
+    let later = between(totals, start.wrapping_add(1), last.wrapping_add(1));
+    start.wrapping_add(later.partition_point(|&total| Num::of(total) - base <= limit))
 }
 
 /// The iterator of [`Bottleneck::iter`]. Each part starts where the last one ended, so it only goes
