@@ -1,6 +1,6 @@
 //! The mesh that leaves the smallest blocks.
 
-use super::sharding::{check_grain, checked_shape};
+use super::sharding::{checked_grain, checked_shape};
 use super::{Cut, Mesh, MeshAxis, Sharding, TensorAxis};
 use crate::layout::PerAxis;
 use crate::num::Wide;
@@ -48,7 +48,7 @@ impl<const MAX_MESH_RANK: usize> Mesh<MAX_MESH_RANK> {
         for (axis, (choice, (&len, &grain))) in
             numbered(choices.iter_mut().zip(shape.iter().zip(grains)))
         {
-            check_grain(grain, Argument::Grains, axis)?;
+            checked_grain(grain, Argument::Grains, axis)?;
             *choice = Choice::new(len, grain);
         }
         let mut best = [1; MAX_MESH_RANK];

@@ -2,84 +2,126 @@
 
 use super::{Count, Rule};
 use crate::num::Num;
-use crate::split::{Balanced, Chunk, Split};
-use crate::{Error, Int, Interval};
+use crate::{Int, Interval};
 
+/// One piece divided by either rule: parts take `per_part` grains in turn until none are left, and
+/// the first `longer` take one more.
+///
+/// `split::Chunk` and `split::Balanced` give the same parts. One form for both needs no branch on
+/// the rule, and half the room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-enum AnySplit<T> {
-    Chunk(Chunk<T>),
-    Balanced(Balanced<T>),
+struct Division<T: Int> {
+    len: Num<T>,
+    grain: Num<T>,
+    per_part: Num<T>,
+    longer: Num<T>,
+    /// The parts that are not empty. Only their starts are computed, and those fit `T`.
+    busy: Count,
 }
 
-macro_rules! either {
-    ($any:expr, |$split:ident| $body:expr) => {
-        match $any {
-            AnySplit::Chunk($split) => $body,
-            AnySplit::Balanced($split) => $body,
-        }
-    };
-}
-
-impl<T: Int> AnySplit<T> {
+impl<T: Int> Division<T> {
     #[inline]
-    fn new(rule: Rule, len: Num<T>, parts: usize, grain: Num<T>) -> Result<Self, Error> {
-        let (len, grain) = (len.wide(), grain.wide());
-        match rule {
-            Rule::Chunk => Chunk::from_wide(len, parts, grain).map(Self::Chunk),
-            Rule::Balanced => Balanced::from_wide(len, parts, grain).map(Self::Balanced),
+    fn new(rule: Rule, len: Num<T>, grain: Num<T>, parts: Count) -> Self {
+        let grains = grains_in(len, grain);
+        let (per_part, longer, busy) = if grains.wide() <= parts.wide() {
+            (Num::one(), Num::zero(), Count::new(grains.wide()))
+        } else {
+            let (per_part, rest) = grains.div_rem(Num::new(parts.wide()));
+            if rule == Rule::Balanced || rest.is_zero() {
+                (per_part, rest, parts)
+            } else {
+                let per_part = per_part + Num::one();
+                let busy = Count::new(grains_in(grains, per_part).wide());
+                (per_part, Num::zero(), busy)
+            }
+        };
+        Self {
+            len,
+            grain,
+            per_part,
+            longer,
+            busy,
         }
     }
 
     #[inline(always)]
     fn bounds(&self, part: Count) -> (Num<T>, Num<T>) {
-        let (start, end) = either!(self, |split| split.bounds(part.value()));
-        (start.num(), end.num())
+        if part >= self.busy {
+            return (self.len, self.len);
+        }
+        let is_last = part + Count::one() == self.busy;
+        let part = Num::<T>::new(part.wide());
+        let first = part * self.per_part + part.min(self.longer);
+        let next = first + self.per_part + Num::new((part < self.longer).into());
+        let end = if is_last { self.len } else { next * self.grain };
+        (first * self.grain, end)
     }
 
-    /// The part that holds `item`, and its ends.
     #[inline(always)]
-    fn find(&self, item: Num<T>) -> (Count, (Num<T>, Num<T>)) {
-        let part = either!(self, |split| split.owner(item.value()));
-        let part = Count::of(part.unwrap_or(0));
-        (part, self.bounds(part))
+    fn owner(&self, item: Num<T>) -> Count {
+        let (grain, in_longer) = (quotient(item, self.grain), self.per_part + Num::one());
+        let part = if grain < self.longer * in_longer {
+            grain.over(in_longer)
+        } else {
+            (grain - self.longer).over(self.per_part)
+        };
+        Count::new(part.wide())
     }
+}
+
+/// Most grains and strides are 1, and the test costs less than the division.
+#[inline(always)]
+fn quotient<T: Int>(value: Num<T>, divisor: Num<T>) -> Num<T> {
+    if divisor <= Num::one() {
+        return value;
+    }
+    value.over(divisor)
+}
+
+#[inline(always)]
+fn grains_in<T: Int>(len: Num<T>, grain: Num<T>) -> Num<T> {
+    if len.is_zero() {
+        return len;
+    }
+    quotient(len - Num::one(), grain) + Num::one()
 }
 
 /// A cut that has been checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(super) struct Level<T: Int> {
-    /// The length of the first piece that the earlier cuts leave. None is longer.
-    usual_len: Num<T>,
-    /// The split of that length. Most pieces have it, and so need no division.
-    usual: AnySplit<T>,
-    grain: Num<T>,
+    /// That of the first piece that the earlier cuts leave. None is longer, and most are as long.
+    usual: Division<T>,
+    rule: Rule,
     parts: Count,
     /// How far apart the numbers of neighbouring devices on the mesh axis are.
     stride: Count,
     /// In any piece, the parts from this one on are empty.
-    busy: Count,
+    most_busy: Count,
+    /// The position of the next cut of the same tensor axis, or [`NO_LEVEL`].
+    pub(super) inner: usize,
 }
 
+pub(super) const NO_LEVEL: usize = usize::MAX;
+
 impl<T: Int> Level<T> {
+    #[inline]
     pub(super) fn new(
         rule: Rule,
-        usual_len: Num<T>,
+        longest: Num<T>,
         grain: Num<T>,
-        parts: usize,
+        parts: Count,
         stride: Count,
-    ) -> Result<Self, Error> {
-        let (whole_grains, rest) = usual_len.div_rem(grain);
-        let grains = whole_grains + rest.min(Num::one());
-        Ok(Self {
-            usual_len,
-            usual: AnySplit::new(rule, usual_len, parts, grain)?,
-            grain,
-            parts: Count::of(parts),
+    ) -> Self {
+        Self {
+            usual: Division::new(rule, longest, grain, parts),
+            rule,
+            parts,
             stride,
-            busy: Count::of(grains.saturating_index().min(parts)),
-        })
+            most_busy: Count::of(grains_in(longest, grain).saturating_index()).min(parts),
+            inner: NO_LEVEL,
+        }
     }
 
     /// The length of the longest piece that this cut leaves.
@@ -90,12 +132,8 @@ impl<T: Int> Level<T> {
     /// Where `device` is along the mesh axis.
     #[inline(always)]
     fn part_of(&self, device: Count) -> Count {
-        // The innermost mesh axis needs no quotient, and the outermost no remainder.
-        let steps = if self.stride == Count::one() {
-            device
-        } else {
-            device.over(self.stride)
-        };
+        let steps = quotient(device, self.stride);
+        // The outermost mesh axis needs no remainder.
         if steps < self.parts {
             steps
         } else {
@@ -104,22 +142,12 @@ impl<T: Int> Level<T> {
     }
 
     #[inline(always)]
-    fn with_split<X>(&self, len: Num<T>, lookup: impl Fn(&AnySplit<T>) -> X) -> X {
-        if len == self.usual_len {
-            lookup(&self.usual)
+    fn division(&self, len: Num<T>) -> Division<T> {
+        if len == self.usual.len {
+            self.usual
         } else {
-            lookup(&self.unusual_split(len))
+            Division::new(self.rule, len, self.usual.grain, self.parts)
         }
-    }
-
-    #[inline(never)]
-    fn unusual_split(&self, len: Num<T>) -> AnySplit<T> {
-        let rule = match self.usual {
-            AnySplit::Chunk(_) => Rule::Chunk,
-            AnySplit::Balanced(_) => Rule::Balanced,
-        };
-        // It cannot fail, since the same parts and grain made `usual`.
-        AnySplit::new(rule, len, self.parts.value(), self.grain).unwrap_or(self.usual)
     }
 }
 
@@ -132,39 +160,49 @@ pub(super) struct Piece<T> {
     pub(super) device: Count,
 }
 
-/// An axis of the tensor, with its cuts from the outermost in.
+/// An axis of the tensor, and the chain of its cuts from the outermost in.
 #[derive(Clone, Copy)]
 pub(super) struct CutAxis<'a, T: Int> {
     pub(super) len: Num<T>,
+    pub(super) outermost: Option<&'a Level<T>>,
     pub(super) levels: &'a [Level<T>],
 }
 
 impl<T: Int> CutAxis<'_, T> {
     #[inline(always)]
     pub(super) fn interval_of(self, device: Count) -> Interval<T> {
-        let (mut start, mut len) = (Num::zero(), self.len);
-        for level in self.levels {
-            let part = level.part_of(device);
-            let (first, end) = level.with_split(len, |split| split.bounds(part));
-            (start, len) = (start + first, end - first);
-        }
-        Interval::between(start, start + len)
+        self.descend(|level, _, _| level.part_of(device))
     }
 
     /// The piece that holds `position`, which is on the axis, and a number for it. The numbers
     /// ascend along the axis, and pass over only pieces that are empty.
     #[inline]
     pub(super) fn piece_at(self, position: T) -> (Piece<T>, Count) {
-        let (mut start, mut len) = (Num::zero(), self.len);
         let (mut device, mut number) = (Count::zero(), Count::zero());
-        for level in self.levels {
-            let item = Num::<T>::of(position) - start;
-            let (part, (first, end)) = level.with_split(len, |split| split.find(item));
-            (start, len) = (start + first, end - first);
+        let interval = self.descend(|level, division, start| {
+            let part = division.owner(Num::<T>::of(position) - start);
             device += part * level.stride;
-            number = number * level.busy + part;
-        }
-        let interval = Interval::between(start, start + len);
+            number = number * level.most_busy + part;
+            part
+        });
         (Piece { interval, device }, number)
+    }
+
+    /// Follows the part that `choose` picks at each level, given where the piece starts.
+    #[inline(always)]
+    fn descend(
+        self,
+        mut choose: impl FnMut(&Level<T>, &Division<T>, Num<T>) -> Count,
+    ) -> Interval<T> {
+        let Some(mut level) = self.outermost else {
+            return Interval::between(Num::zero(), self.len);
+        };
+        let (mut start, mut end) = level.usual.bounds(choose(level, &level.usual, Num::zero()));
+        while let Some(inner) = self.levels.get(level.inner) {
+            let division = inner.division(end - start);
+            let (from, to) = division.bounds(choose(inner, &division, start));
+            (start, end, level) = (start + from, start + to, inner);
+        }
+        Interval::between(start, end)
     }
 }

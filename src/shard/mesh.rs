@@ -109,12 +109,12 @@ impl<const MAX_MESH_RANK: usize> Mesh<MAX_MESH_RANK> {
     }
 
     /// The number of devices along an axis, and how far apart their numbers are.
-    pub(super) fn axis(&self, MeshAxis(axis): MeshAxis) -> Result<(usize, Count), Error> {
+    pub(super) fn axis(&self, MeshAxis(axis): MeshAxis) -> Result<(Count, Count), Error> {
         let rank = self.rank();
         let Some([len, inner @ ..]) = self.shape().get(axis..) else {
             return Err(Error::NoSuchMeshAxis { axis, rank });
         };
         let times = |stride, &len| stride * Count::of(len);
-        Ok((*len, inner.iter().fold(Count::one(), times)))
+        Ok((Count::of(*len), inner.iter().fold(Count::one(), times)))
     }
 }

@@ -147,13 +147,20 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
     pub(super) fn first_turn(&self, old: &Sides<T, MAX_RANK>, new: &Sides<T, MAX_RANK>) -> Count {
         let mut turn = Count::zero();
         for (axis, (old, new)) in numbered(old.iter().zip(new)) {
-            let axis = self.new.axis(axis);
-            if !axis.levels.is_empty() {
-                let number = |position| axis.piece_at(position).1;
-                let last = (old.ends().1 - Num::one()).value();
-                let pieces_met = number(last) - number(old.start) + Count::one();
-                turn = turn * pieces_met + number(new.start);
+            let number = |position| self.new.axis(axis).piece_at(position).1;
+            let own = number(new.start);
+            // Each test only saves a lookup.
+            if !turn.is_zero() {
+                let end = (old.ends().1 - Num::one()).value();
+                let first = if old.start < new.start {
+                    number(old.start)
+                } else {
+                    own
+                };
+                let last = if old.end > new.end { number(end) } else { own };
+                turn = turn * (last - first + Count::one());
             }
+            turn += own;
         }
         turn * Count::of(self.new.replicas())
     }

@@ -1,9 +1,9 @@
-use super::level::{CutAxis, Level};
+use super::level::{CutAxis, Level, NO_LEVEL};
 use super::walk::Sides;
-use super::{Count, Cut, Mesh, Rule, TensorAxis};
+use super::{Count, Cut, Mesh, Rule};
 use crate::layout::{Block, PerAxis, View};
 use crate::num::Num;
-use crate::storage::{List, between, list, numbered, plan_of_items, read, write};
+use crate::storage::{List, list, numbered, plan_of_items, read, write};
 use crate::{Argument, Error, Int, Interval};
 
 /// A tensor on a [`Mesh`]. Its items are the devices' [`Block`]s, and `get` takes
@@ -43,10 +43,10 @@ use crate::{Argument, Error, Int, Interval};
 pub struct Sharding<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize = 4> {
     shape: PerAxis<T, MAX_RANK>,
     mesh: Mesh<MAX_MESH_RANK>,
-    /// Sorted by tensor axis.
+    /// One for each mesh axis. Nothing leads to that of an axis that does not cut.
     levels: [Level<T>; MAX_MESH_RANK],
-    /// Where each tensor axis's levels start and end.
-    spans: [(usize, usize); MAX_RANK],
+    /// The position of each tensor axis's first level, or [`NO_LEVEL`].
+    outermost: [usize; MAX_RANK],
     /// The mesh's shape, with 1 for each axis that cuts.
     copies: [usize; MAX_MESH_RANK],
     replicas: usize,
@@ -55,7 +55,7 @@ pub struct Sharding<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize = 
 impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
     Sharding<T, MAX_RANK, MAX_MESH_RANK>
 {
-    /// Shards a tensor of this `shape` over `mesh`, in O(rank × mesh rank). With no `cuts`, every
+    /// Shards a tensor of this `shape` over `mesh`, in O(rank + mesh rank²). With no `cuts`, every
     /// device holds all of it. [Example](Self#example).
     ///
     /// # Errors
@@ -63,31 +63,49 @@ impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
     /// does not exist, names a mesh axis again or has a grain below 1; or if a block's number of
     /// elements does not fit `T`.
     pub fn new(shape: &[T], mesh: Mesh<MAX_MESH_RANK>, cuts: &[Cut<T>]) -> Result<Self, Error> {
-        let unused = Level::new(Rule::Chunk, Num::zero(), Num::one(), 1, Count::one())?;
+        let unused = Level::new(
+            Rule::Chunk,
+            Num::zero(),
+            Num::one(),
+            Count::one(),
+            Count::one(),
+        );
         let mut sharding = Self {
             shape: checked_shape(shape)?,
             mesh,
             levels: [unused; MAX_MESH_RANK],
-            spans: [(0, 0); MAX_RANK],
+            outermost: [NO_LEVEL; MAX_RANK],
             copies: mesh.shape.values,
             replicas: mesh.devices(),
         };
-        sharding.check(cuts)?;
-
-        let (mut largest_block, mut count) = (sharding.shape, 0);
-        let axes = largest_block.values.iter_mut().zip(&mut sharding.spans);
-        for (axis, (longest, span)) in numbered(axes) {
-            let first = count;
-            for cut in cuts.iter().filter(|cut| cut.axis == TensorAxis(axis)) {
-                let (parts, stride) = mesh.axis(cut.mesh_axis)?;
-                let grain = Num::of(cut.grain_len());
-                let level = Level::new(cut.rule, Num::of(*longest), grain, parts, stride)?;
-                write(&mut sharding.levels, count, level);
-                write(&mut sharding.copies, cut.mesh_axis.0, 1);
-                sharding.replicas = Count::of(sharding.replicas).over(Count::of(parts)).value();
-                (*longest, count) = (level.longest_piece().value(), count.wrapping_add(1));
+        let (mut largest_block, mut innermost) = (sharding.shape, [NO_LEVEL; MAX_RANK]);
+        let mut is_taken = [false; MAX_MESH_RANK];
+        for cut in cuts {
+            let (axis, mesh_axis, rank) = (cut.axis.0, cut.mesh_axis.0, sharding.rank());
+            let &longest = largest_block
+                .get(axis)
+                .ok_or(Error::NoSuchAxis { axis, rank })?;
+            let (parts, stride) = mesh.axis(cut.mesh_axis)?;
+            if read(&is_taken, mesh_axis) {
+                return Err(Error::MeshAxisReused { axis: mesh_axis });
             }
-            *span = (first, count);
+            let grain = checked_grain(cut.grain_len(), Argument::Grain, axis)?;
+
+            let level = Level::new(cut.rule, Num::of(longest), grain, parts, stride);
+            match sharding.levels.get_mut(read(&innermost, axis)) {
+                Some(outer) => outer.inner = mesh_axis,
+                None => write(&mut sharding.outermost, axis, mesh_axis),
+            }
+            write(&mut sharding.levels, mesh_axis, level);
+            write(&mut sharding.copies, mesh_axis, 1);
+            sharding.replicas = Count::of(sharding.replicas).over(parts).value();
+            write(&mut is_taken, mesh_axis, true);
+            write(&mut innermost, axis, mesh_axis);
+            write(
+                &mut largest_block.values,
+                axis,
+                level.longest_piece().value(),
+            );
         }
         let _ = Block::<T, MAX_RANK>::whole(&largest_block)?;
         Ok(sharding)
@@ -125,23 +143,6 @@ impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
         Ok(block.ok_or(Error::NoSuchDevice { device, devices })?.view())
     }
 
-    fn check(&self, cuts: &[Cut<T>]) -> Result<(), Error> {
-        let (mut is_taken, rank) = ([false; MAX_MESH_RANK], self.rank());
-        for cut in cuts {
-            let (axis, mesh_axis) = (cut.axis.0, cut.mesh_axis.0);
-            if axis >= rank {
-                return Err(Error::NoSuchAxis { axis, rank });
-            }
-            self.mesh.axis(cut.mesh_axis)?;
-            if read(&is_taken, mesh_axis) {
-                return Err(Error::MeshAxisReused { axis: mesh_axis });
-            }
-            write(&mut is_taken, mesh_axis, true);
-            check_grain(cut.grain_len(), Argument::Grain, axis)?;
-        }
-        Ok(())
-    }
-
     #[inline(always)]
     pub(super) const fn rank(&self) -> usize {
         self.shape.rank
@@ -150,10 +151,10 @@ impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
     /// Any axis below `MAX_RANK`. One past the rank has no length and no cuts.
     #[inline(always)]
     pub(super) fn axis(&self, axis: usize) -> CutAxis<'_, T> {
-        let (first, end) = read(&self.spans, axis);
         CutAxis {
             len: Num::of(read(&self.shape.values, axis)),
-            levels: between(&self.levels, first, end),
+            outermost: self.levels.get(read(&self.outermost, axis)),
+            levels: &self.levels,
         }
     }
 
@@ -219,18 +220,18 @@ pub(super) fn checked_shape<T: Int, const MAX_RANK: usize>(
     Ok(PerAxis { values, rank })
 }
 
-pub(super) fn check_grain<T: Int>(
+pub(super) fn checked_grain<T: Int>(
     grain: T,
     argument: Argument,
     position: usize,
-) -> Result<(), Error> {
+) -> Result<Num<T>, Error> {
     if grain < T::zero() {
         return Err(Error::NegativeAt { argument, position });
     }
     if grain.is_zero() {
         return Err(Error::ZeroAt { argument, position });
     }
-    Ok(())
+    Ok(Num::of(grain))
 }
 
 impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize> List
