@@ -149,6 +149,17 @@ impl<T: Int> Level<T> {
             Division::new(self.rule, len, self.usual.grain, self.parts)
         }
     }
+
+    /// The part of `piece` that holds `position`, and its number. `division` is that of `piece`.
+    #[inline(always)]
+    fn narrow(&self, division: &Division<T>, piece: Piece<T>, position: T) -> (Piece<T>, Count) {
+        let (start, _) = piece.interval.ends();
+        let part = division.owner(Num::<T>::of(position) - start);
+        let (from, to) = division.bounds(part);
+        let interval = Interval::between(start + from, start + to);
+        let device = piece.device + part * self.stride;
+        (Piece { interval, device }, part)
+    }
 }
 
 /// One of the intervals that the cuts of an axis leave.
@@ -171,38 +182,55 @@ pub(super) struct CutAxis<'a, T: Int> {
 impl<T: Int> CutAxis<'_, T> {
     #[inline(always)]
     pub(super) fn interval_of(self, device: Count) -> Interval<T> {
-        self.descend(|level, _, _| level.part_of(device))
+        let Some(level) = self.outermost else {
+            return Interval::between(Num::zero(), self.len);
+        };
+        let (start, end) = level.usual.bounds(level.part_of(device));
+        if level.inner == NO_LEVEL {
+            return Interval::between(start, end);
+        }
+        narrow_to_device(
+            self.levels,
+            level.inner,
+            Interval::between(start, end),
+            device,
+        )
     }
 
     /// The piece that holds `position`, which is on the axis, and a number for it. The numbers
     /// ascend along the axis, and pass over only pieces that are empty.
     #[inline]
     pub(super) fn piece_at(self, position: T) -> (Piece<T>, Count) {
-        let (mut device, mut number) = (Count::zero(), Count::zero());
-        let interval = self.descend(|level, division, start| {
-            let part = division.owner(Num::<T>::of(position) - start);
-            device += part * level.stride;
-            number = number * level.most_busy + part;
-            part
-        });
-        (Piece { interval, device }, number)
-    }
-
-    /// Follows the part that `choose` picks at each level, given where the piece starts.
-    #[inline(always)]
-    fn descend(
-        self,
-        mut choose: impl FnMut(&Level<T>, &Division<T>, Num<T>) -> Count,
-    ) -> Interval<T> {
-        let Some(mut level) = self.outermost else {
-            return Interval::between(Num::zero(), self.len);
+        let whole = Piece {
+            interval: Interval::between(Num::zero(), self.len),
+            device: Count::zero(),
         };
-        let (mut start, mut end) = level.usual.bounds(choose(level, &level.usual, Num::zero()));
+        let Some(mut level) = self.outermost else {
+            return (whole, Count::zero());
+        };
+        let (mut piece, mut number) = level.narrow(&level.usual, whole, position);
         while let Some(inner) = self.levels.get(level.inner) {
-            let division = inner.division(end - start);
-            let (from, to) = division.bounds(choose(inner, &division, start));
-            (start, end, level) = (start + from, start + to, inner);
+            let (start, end) = piece.interval.ends();
+            let (narrower, part) = inner.narrow(&inner.division(end - start), piece, position);
+            (piece, number, level) = (narrower, number * inner.most_busy + part, inner);
         }
-        Interval::between(start, end)
+        (piece, number)
     }
+}
+
+/// Applies the cuts from `levels[next]` inwards. Out of line, it leaves the lookup for axes that
+/// are cut once small enough to unroll.
+#[inline(never)]
+fn narrow_to_device<T: Int>(
+    levels: &[Level<T>],
+    mut next: usize,
+    piece: Interval<T>,
+    device: Count,
+) -> Interval<T> {
+    let (mut start, mut end) = piece.ends();
+    while let Some(level) = levels.get(next) {
+        let (from, to) = level.division(end - start).bounds(level.part_of(device));
+        (start, end, next) = (start + from, start + to, level.inner);
+    }
+    Interval::between(start, end)
 }
