@@ -9,6 +9,7 @@ use proptest::prelude::*;
 use support::*;
 use tileplan::prelude::*;
 use tileplan::shard::{Cut, Mesh, MeshAxis, Sharding, TensorAxis, fused_len, fused_views};
+use tileplan::split::{Balanced, Chunk};
 use tileplan::{Error, Int, Quantity};
 
 fn chunk<T: Int>(axis: usize, mesh_axis: usize) -> Cut<T> {
@@ -30,6 +31,7 @@ proptest! {
         let sharding = placement.sharding::<u64>(&shape).unwrap().unwrap();
         let expected = placement.blocks(&shape);
         assert_eq!(blocks(&sharding), expected);
+        assert!(sharding.iter().eq(entries(&sharding)));
         assert_eq!([sharding.get(expected.len()), sharding.get(usize::MAX)], [None; 2]);
 
         let mut holders = std::collections::BTreeMap::<_, Vec<_>>::new();
@@ -62,6 +64,33 @@ proptest! {
         assert_eq!(first_block(&shape, &grains, parts), best);
         assert_eq!(u128::from(sharding.get(0).unwrap().elements()), best.0);
         assert!(best.0 == 0 || sharding.iter().all(|block| !block.is_empty()));
+    }
+}
+
+#[test]
+fn one_cut_gives_the_parts_of_the_split_of_that_name() {
+    for len in (0..=20).chain(250..=255u8) {
+        for (parts, grain) in (1..=9)
+            .chain([254, 300])
+            .flat_map(|parts| [1, 2, 7, 200].map(|grain| (parts, grain)))
+        {
+            let pieces = |cut: Cut<u8>| {
+                let sharding = Sharding::<u8, 1>::new(
+                    &[len],
+                    Mesh::new(&[parts]).unwrap(),
+                    &[cut.grain(grain)],
+                )
+                .unwrap();
+                ranges(sharding.iter().map(|block| block.intervals()[0]))
+            };
+            let split = Chunk::new(len, parts).unwrap().grain(grain).unwrap();
+            assert_eq!(pieces(chunk(0, 0)), ranges(split));
+            let split = Balanced::new(len, parts).unwrap().grain(grain).unwrap();
+            assert_eq!(
+                pieces(Cut::balanced(TensorAxis(0), MeshAxis(0))),
+                ranges(split)
+            );
+        }
     }
 }
 

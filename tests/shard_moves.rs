@@ -11,7 +11,10 @@ use support::*;
 use tileplan::Error;
 use tileplan::layout::{Block, View};
 use tileplan::prelude::*;
-use tileplan::shard::{Cut, Mesh, MeshAxis, Move, Reshard, Sharding, TensorAxis};
+use tileplan::shard::{
+    Cut, Mesh, MeshAxis, Move, Reshard, Sharding, TensorAxis, fused_len, fused_views,
+};
+use tileplan::transfer::{Engine, Transfers};
 
 fn sides(block: &Block<u32, 4>) -> Ranges {
     ranges(block.intervals().iter().copied())
@@ -154,6 +157,64 @@ fn a_device_pays_only_for_the_blocks_that_meet_its_own() {
             ),
             (3, 3)
         );
+    }
+}
+
+#[test]
+fn transfers_reshard_a_fused_weight_with_grouped_heads() {
+    const HEAD: u32 = 128;
+    const WIDTH: u32 = 6;
+    let qkv = |mesh: [usize; 2]| {
+        let rows = |mesh_axis, grain| Cut::chunk(TensorAxis(0), MeshAxis(mesh_axis)).grain(grain);
+        let mesh = Mesh::new(&mesh).unwrap();
+        let q = Sharding::<u32, 2>::new(
+            &[32 * HEAD, WIDTH],
+            mesh,
+            &[rows(0, 4 * HEAD), rows(1, HEAD)],
+        );
+        let kv = Sharding::new(&[8 * HEAD, WIDTH], mesh, &[rows(0, HEAD)]);
+        [q, kv, kv].map(Result::unwrap)
+    };
+    // Each element is its number in the whole weight, whose heads are 32 of Q, 8 of K and 8 of V.
+    let contents = |[ways, copies]: [usize; 2], device: usize| -> Vec<u32> {
+        let per_way = 8usize.div_ceil(ways);
+        let groups = device / copies * per_way..((device / copies + 1) * per_way).min(8);
+        let queries = 4 * groups.len() / copies;
+        let first_query = 4 * groups.start + device % copies * queries;
+        let heads = (first_query..first_query + queries)
+            .chain(groups.clone().map(|group| 32 + group))
+            .chain(groups.map(|group| 40 + group));
+        heads
+            .flat_map(|head| head as u32 * HEAD * WIDTH..(head as u32 + 1) * HEAD * WIDTH)
+            .collect()
+    };
+    for (from, to) in [([4, 1], [8, 2]), ([8, 2], [3, 1]), ([1, 1], [8, 4])] {
+        let (old, new) = (qkv(from), qkv(to));
+        for device in 0..new[0].len() {
+            let mut memory = vec![u32::MAX; fused_len(&new, device).unwrap() as usize];
+            for tensor in 0..3 {
+                for step in Reshard::new(&old[tensor], &new[tensor])
+                    .unwrap()
+                    .incoming(device)
+                    .unwrap()
+                {
+                    let source = fused_views(&old, step.sender).unwrap()[tensor]
+                        .block(&step.source)
+                        .unwrap();
+                    let destination = fused_views(&new, device).unwrap()[tensor]
+                        .block(&step.destination)
+                        .unwrap();
+                    for descriptor in
+                        Transfers::new(&source, &destination, 4, &Engine::BCM2835).unwrap()
+                    {
+                        descriptor
+                            .copy(&contents(from, step.sender), &mut memory)
+                            .unwrap();
+                    }
+                }
+            }
+            assert_eq!(memory, contents(to, device));
+        }
     }
 }
 

@@ -23,9 +23,11 @@
 mod best_mesh;
 mod cut;
 mod fused;
+mod incoming;
 mod level;
 mod mesh;
 mod moves;
+mod outgoing;
 mod owners;
 mod reshard;
 mod sharding;
@@ -33,8 +35,10 @@ mod walk;
 
 pub use cut::{Cut, MeshAxis, Rule, TensorAxis};
 pub use fused::{fused_len, fused_views};
+pub use incoming::Incoming;
 pub use mesh::Mesh;
-pub use moves::{Incoming, Involving, Moves, Outgoing};
+pub use moves::{Involving, Moves};
+pub use outgoing::Outgoing;
 pub use owners::Owners;
 pub use reshard::{Move, Reshard};
 pub use sharding::Sharding;

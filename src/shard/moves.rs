@@ -1,10 +1,8 @@
 //! The lists of a reshard's moves. All come from one [`Walk`] over the other side's blocks.
 
-use core::iter::FusedIterator;
-
-use super::walk::Walk;
-use super::{Count, Move, Reshard, Sharding};
-use crate::storage::{Entries, into_iter, plan, write_all};
+use super::walk::{Receivers, Walk};
+use super::{Incoming, Move, Outgoing, Reshard};
+use crate::storage::into_iter;
 use crate::{Error, Int, Interval};
 
 impl<'a, T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
@@ -67,51 +65,6 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
     }
 }
 
-/// A walk over the blocks of `other` that meet the block of `device` in `own`.
-fn meeting<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>(
-    own: &Sharding<T, MAX_RANK, MAX_MESH_RANK>,
-    device: Count,
-    other: &Sharding<T, MAX_RANK, MAX_MESH_RANK>,
-) -> Walk<T, MAX_RANK> {
-    if device.value() >= own.len() {
-        return Walk::done();
-    }
-    Walk::new(other, own.sides(device))
-}
-
-/// Stands on each replica of each block of a walk in turn.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-struct Receivers<T, const MAX_RANK: usize> {
-    walk: Walk<T, MAX_RANK>,
-    copy: Count,
-}
-
-impl<T: Int, const MAX_RANK: usize> Receivers<T, MAX_RANK> {
-    #[inline]
-    fn new(walk: Walk<T, MAX_RANK>) -> Self {
-        let copy = Count::zero();
-        Self { walk, copy }
-    }
-
-    #[inline]
-    fn device<const MAX_MESH_RANK: usize>(
-        &self,
-        new: &Sharding<T, MAX_RANK, MAX_MESH_RANK>,
-    ) -> Count {
-        self.walk.first_holder() + new.replica_offset(self.copy)
-    }
-
-    #[inline]
-    fn advance<const MAX_MESH_RANK: usize>(&mut self, new: &Sharding<T, MAX_RANK, MAX_MESH_RANK>) {
-        self.copy += Count::one();
-        if self.copy.value() == new.replicas() {
-            self.copy = Count::zero();
-            self.walk.advance(new);
-        }
-    }
-}
-
 macro_rules! move_list {
     ($(#[$doc:meta])* $name:ident<$lifetime:lifetime> { $($fields:tt)* }) => {
         $(#[$doc])*
@@ -125,159 +78,43 @@ macro_rules! move_list {
             $($fields)*
         }
 
-        impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize> FusedIterator
+        impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize> Iterator
+            for $name<'_, T, MAX_RANK, MAX_MESH_RANK>
+        {
+            type Item = Move<T, MAX_RANK>;
+
+            #[inline]
+            fn next(&mut self) -> Option<Self::Item> {
+                self.next_move()
+            }
+
+            // That of `core` can panic.
+            fn count(self) -> usize {
+                self.fold(0, |count, _| count.saturating_add(1))
+            }
+        }
+
+        impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize> core::iter::FusedIterator
             for $name<'_, T, MAX_RANK, MAX_MESH_RANK>
         {
         }
 
-        plan!(
+        $crate::storage::plan!(
             [T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize]
             $name<'_, T, MAX_RANK, MAX_MESH_RANK>,
-            [Move<T, MAX_RANK>; |moves| moves.clone().fold(0usize, |len, _| len.saturating_add(1))]
+            [Move<T, MAX_RANK>; |moves| moves.clone().count()]
         );
 
-        impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize> Entries<Move<T, MAX_RANK>>
-            for $name<'_, T, MAX_RANK, MAX_MESH_RANK>
+        impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
+            $crate::storage::Entries<Move<T, MAX_RANK>> for $name<'_, T, MAX_RANK, MAX_MESH_RANK>
         {
             fn write_entries(&self, table: &mut [Move<T, MAX_RANK>]) -> usize {
-                write_all(self.clone(), table)
+                $crate::storage::write_all(self.clone(), table)
             }
         }
     };
 }
-
-move_list! {
-    /// The moves that one device receives. [Example](Reshard#example).
-    Incoming<'a> {
-        reshard: Reshard<'a, T, MAX_RANK, MAX_MESH_RANK>,
-        receiver: Count,
-        /// Which replica of its new block the receiver is.
-        copy: Count,
-        /// The first holder of the receiver's own old block.
-        held: Count,
-        old_blocks: Walk<T, MAX_RANK>,
-    }
-}
-
-impl<'a, T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
-    Incoming<'a, T, MAX_RANK, MAX_MESH_RANK>
-{
-    fn new(reshard: Reshard<'a, T, MAX_RANK, MAX_MESH_RANK>, receiver: Count) -> Self {
-        Self {
-            reshard,
-            receiver,
-            copy: reshard.new.as_replica(receiver).1,
-            held: reshard.old.as_replica(receiver).0,
-            old_blocks: meeting(reshard.new, receiver, reshard.old),
-        }
-    }
-
-    #[inline]
-    fn sender(&self) -> Count {
-        let (reshard, walk) = (self.reshard, &self.old_blocks);
-        let first_holder = walk.first_holder();
-        if reshard.old.replicas() == 1 {
-            return first_holder;
-        }
-        if first_holder == self.held {
-            return self.receiver;
-        }
-        let turn = reshard.first_turn(&walk.sides(), &walk.within) + self.copy;
-        first_holder + reshard.old.replica_offset(reshard.serving_replica(turn))
-    }
-}
-
-impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize> Iterator
-    for Incoming<'_, T, MAX_RANK, MAX_MESH_RANK>
-{
-    type Item = Move<T, MAX_RANK>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.old_blocks.is_done {
-            return None;
-        }
-        let from = (self.sender(), self.old_blocks.sides());
-        let to = (self.receiver, self.old_blocks.within);
-        self.old_blocks.advance(self.reshard.old);
-        Some(Move::between(from, to, self.reshard.old.rank()))
-    }
-}
-
-move_list! {
-    /// The moves that one device sends. [Example](Reshard#example).
-    Outgoing<'a> {
-        reshard: Reshard<'a, T, MAX_RANK, MAX_MESH_RANK>,
-        sender: Count,
-        /// The first holder of the sender's old block, and which replica the sender is.
-        held: Count,
-        copy: Count,
-        /// Between calls, it stands on a receiver that this sender serves.
-        receivers: Receivers<T, MAX_RANK>,
-        /// The turn of the first replica of the new block that it stands on.
-        first_turn: Count,
-    }
-}
-
-impl<'a, T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
-    Outgoing<'a, T, MAX_RANK, MAX_MESH_RANK>
-{
-    fn new(reshard: Reshard<'a, T, MAX_RANK, MAX_MESH_RANK>, sender: Count) -> Self {
-        let (held, copy) = reshard.old.as_replica(sender);
-        let mut outgoing = Self {
-            reshard,
-            sender,
-            held,
-            copy,
-            receivers: Receivers::new(meeting(reshard.old, sender, reshard.new)),
-            first_turn: Count::zero(),
-        };
-        if reshard.old.replicas() > 1 {
-            outgoing.skip_others_receivers();
-        }
-        outgoing
-    }
-
-    /// Passes the receivers that another replica serves.
-    fn skip_others_receivers(&mut self) {
-        let reshard = self.reshard;
-        while !self.receivers.walk.is_done {
-            let Receivers { walk, copy } = &self.receivers;
-            if copy.is_zero() {
-                self.first_turn = reshard.first_turn(&walk.within, &walk.sides());
-            }
-            let receiver = self.receivers.device(reshard.new);
-            let is_my_turn = reshard.serving_replica(self.first_turn + *copy) == self.copy;
-            if receiver == self.sender
-                || (is_my_turn && reshard.old.as_replica(receiver).0 != self.held)
-            {
-                return;
-            }
-            self.receivers.advance(reshard.new);
-        }
-    }
-}
-
-impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize> Iterator
-    for Outgoing<'_, T, MAX_RANK, MAX_MESH_RANK>
-{
-    type Item = Move<T, MAX_RANK>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        let (Reshard { old, new }, walk) = (self.reshard, &self.receivers.walk);
-        if walk.is_done {
-            return None;
-        }
-        let from = (self.sender, walk.within);
-        let to = (self.receivers.device(new), walk.sides());
-        self.receivers.advance(new);
-        if old.replicas() > 1 {
-            self.skip_others_receivers();
-        }
-        Some(Move::between(from, to, old.rank()))
-    }
-}
+pub(super) use move_list;
 
 move_list! {
     /// The moves that one device sends or receives. [Example](Reshard#example).
@@ -287,19 +124,17 @@ move_list! {
     }
 }
 
-impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize> Iterator
-    for Involving<'_, T, MAX_RANK, MAX_MESH_RANK>
+impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
+    Involving<'_, T, MAX_RANK, MAX_MESH_RANK>
 {
-    type Item = Move<T, MAX_RANK>;
-
     /// The order goes receiver by receiver, so the incoming moves come in one stretch.
-    fn next(&mut self) -> Option<Self::Item> {
+    fn next_move(&mut self) -> Option<Move<T, MAX_RANK>> {
         let Self { incoming, outgoing } = self;
         loop {
             let receivers = &outgoing.receivers;
             let next_receiver = (
                 receivers.walk.sides(),
-                receivers.device(outgoing.reshard.new),
+                receivers.device(incoming.reshard.new),
             );
             let own_turn_has_come = receivers.walk.is_done
                 || next_receiver >= (incoming.old_blocks.within, incoming.receiver);
@@ -322,13 +157,11 @@ move_list! {
     }
 }
 
-impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize> Iterator
-    for Moves<'_, T, MAX_RANK, MAX_MESH_RANK>
+impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
+    Moves<'_, T, MAX_RANK, MAX_MESH_RANK>
 {
-    type Item = Move<T, MAX_RANK>;
-
     #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
+    fn next_move(&mut self) -> Option<Move<T, MAX_RANK>> {
         let reshard = self.incoming.reshard;
         if self.incoming.old_blocks.is_done && !self.receivers.walk.is_done {
             self.receivers.advance(reshard.new);

@@ -85,3 +85,51 @@ impl<T: Int, const MAX_RANK: usize> Walk<T, MAX_RANK> {
         devices.fold(Count::zero(), |sum, device| sum + device)
     }
 }
+
+/// A walk over the blocks of `other` that meet the block of `device` in `own`.
+pub(super) fn meeting<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>(
+    own: &Sharding<T, MAX_RANK, MAX_MESH_RANK>,
+    device: Count,
+    other: &Sharding<T, MAX_RANK, MAX_MESH_RANK>,
+) -> Walk<T, MAX_RANK> {
+    if device.value() >= own.len() {
+        return Walk::done();
+    }
+    Walk::new(other, own.sides(device))
+}
+
+/// Stands on each replica of each block of a walk in turn.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(super) struct Receivers<T, const MAX_RANK: usize> {
+    pub(super) walk: Walk<T, MAX_RANK>,
+    pub(super) copy: Count,
+}
+
+impl<T: Int, const MAX_RANK: usize> Receivers<T, MAX_RANK> {
+    #[inline]
+    pub(super) fn new(walk: Walk<T, MAX_RANK>) -> Self {
+        let copy = Count::zero();
+        Self { walk, copy }
+    }
+
+    #[inline]
+    pub(super) fn device<const MAX_MESH_RANK: usize>(
+        &self,
+        new: &Sharding<T, MAX_RANK, MAX_MESH_RANK>,
+    ) -> Count {
+        self.walk.first_holder() + new.replica_offset(self.copy)
+    }
+
+    #[inline]
+    pub(super) fn advance<const MAX_MESH_RANK: usize>(
+        &mut self,
+        new: &Sharding<T, MAX_RANK, MAX_MESH_RANK>,
+    ) {
+        self.copy += Count::one();
+        if self.copy.value() == new.replicas() {
+            self.copy = Count::zero();
+            self.walk.advance(new);
+        }
+    }
+}
