@@ -34,7 +34,7 @@ use crate::{Argument, Error, Int, Interval};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
-pub struct Block<T, const MAX_RANK: usize>(PerAxis<Interval<T>, MAX_RANK>);
+pub struct Block<T, const MAX_RANK: usize>(pub(crate) PerAxis<Interval<T>, MAX_RANK>);
 
 /// Every method takes O(rank) at most, and is in the [example](Self#example).
 impl<T: Int, const MAX_RANK: usize> Block<T, MAX_RANK> {
