@@ -1,0 +1,79 @@
+//! The whole runtime. `tileplan` does its planning, so it has no index or offset arithmetic.
+
+use tileplan::placement::{Buffer, Placed, Placement};
+use tileplan::split::{Balanced, Split};
+use tileplan::tiling::{Action, OUTPUT, Piece, Tiling};
+use tileplan::transfer::Transfers;
+use tileplan::{Error, Word, heapless};
+
+use crate::kernels::Job;
+use crate::machine::{Byte, CORES, ENGINE, Machine};
+use crate::model::{Layer, MAX_ACTIVATIONS, Network, Tensor, WORD_BYTES};
+
+const WORDS: usize = Placement::arena_bound(MAX_ACTIVATIONS);
+pub type Activations = Placed<u32, [Word; WORDS]>;
+
+/// Gives each activation its bytes of one arena.
+pub fn place(network: &Network) -> Result<Activations, Error> {
+    let buffer = |&bytes| Buffer::unused(bytes).align(WORD_BYTES);
+    let mut buffers: heapless::Vec<_, MAX_ACTIVATIONS> =
+        network.activations.iter().map(buffer).collect();
+    for (step, layer) in network.layers.iter().enumerate() {
+        layer
+            .activations()
+            .for_each(|activation| buffers[activation].use_at(step));
+    }
+    Placement::new(&buffers)?.solve([Word::ZERO; WORDS])
+}
+
+pub struct Runtime<'a, 'm> {
+    pub activations: &'a Activations,
+    pub arena: &'m [Byte],
+    pub local: &'m [Byte],
+}
+
+impl<'m> Runtime<'_, 'm> {
+    pub fn memory(&self, tensor: Tensor<'m>) -> Result<&'m [Byte], Error> {
+        match tensor {
+            Tensor::Constant(bytes) => Ok(bytes),
+            Tensor::Activation(number) => self.activations.bytes(number)?.slice(self.arena),
+        }
+    }
+
+    /// Runs one layer, and returns how it was tiled.
+    pub fn run(
+        &self,
+        layer: &Layer<'m>,
+        machine: &mut impl Machine<'m>,
+    ) -> Result<Tiling<u32>, Error> {
+        let tiling = layer.nest.fit(self.local.len())?;
+        let tensor = |piece: Piece<u32>| self.memory(layer.tensors[piece.operand()]);
+        for action in tiling.schedule() {
+            match action {
+                Action::Load(piece) => {
+                    let (from, to) = (
+                        layer.nest.view(piece.operand())?.block(&piece.block())?,
+                        piece.slot_view(),
+                    );
+                    let transfers = Transfers::new(&from, &to, piece.element_bytes(), &ENGINE)?;
+                    machine.start(transfers, tensor(piece)?, self.local);
+                }
+                Action::Store(piece) => {
+                    let (from, to) = (
+                        piece.slot_view(),
+                        layer.nest.view(piece.operand())?.block(&piece.block())?,
+                    );
+                    let transfers = Transfers::new(&from, &to, piece.element_bytes(), &ENGINE)?;
+                    machine.start(transfers, self.local, tensor(piece)?);
+                }
+                Action::Wait(_) => machine.wait(),
+                Action::Compute(step) => {
+                    let job = Job::new(layer, step, self.local)?;
+                    let shares = Balanced::new(step.operand(OUTPUT)?.block().elements(), CORES)?;
+                    machine.on_each_core(|core| job.compute(shares.get(core).unwrap_or_default()));
+                }
+            }
+        }
+        Ok(tiling)
+    }
+}
