@@ -113,38 +113,23 @@ impl<T: Int> Stretch<T> {
         idle: E,
     ) {
         if let Some((last, others)) = take(table, self.busy).split_last_mut() {
-            let is_long =
-                HAS_VECTORS && others.len() > 2 * BATCH && self.period <= i32::MAX as usize;
-            let last_start = match (is_long, self.excess) {
-                (true, 0) => Self::write_even(self.position, self.size, others, entry),
-                (true, _) => self.write_batches(others, entry),
-                (false, _) => {
-                    for slot in others {
-                        let start = self.position;
-                        self.step();
-                        *slot = entry(start, self.position);
-                    }
-                    self.position
+            // Parts of one size have no period, and the plain loop vectorises for those.
+            let is_batched = HAS_VECTORS
+                && others.len() > 2 * BATCH
+                && (1..=i32::MAX as usize).contains(&self.period);
+            let last_start = if is_batched {
+                self.write_batches(others, entry)
+            } else {
+                for slot in others {
+                    let start = self.position;
+                    self.step();
+                    *slot = entry(start, self.position);
                 }
+                self.position
             };
             *last = entry(last_start, self.end);
         }
         take(table, self.idle).fill(idle);
-    }
-
-    /// Fills `table` with parts of one size, in a loop that vectorises. Returns where they end.
-    #[inline(never)]
-    fn write_even<E>(
-        mut start: Num<T>,
-        size: Num<T>,
-        table: &mut [E],
-        entry: impl Fn(Num<T>, Num<T>) -> E,
-    ) -> Num<T> {
-        for slot in table {
-            *slot = entry(start, start + size);
-            start += size;
-        }
-        start
     }
 
     /// Fills `table` with the next parts, in a loop that vectorises. Returns where they end.
