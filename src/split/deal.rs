@@ -4,10 +4,11 @@ use crate::int::{non_negative, positive};
 use crate::num::Wide;
 use crate::{Argument, Error, Int};
 
-/// A [`Split`](super::Split) that uses the fewest parts that reach the lightest load.
+/// A [`Split`](super::Split) that leaves parts idle unless they make the largest part smaller.
 ///
-/// With `g` grains, the load is `⌈g / parts⌉` grains, raised if need be to give each part its
-/// minimum. The first `n = ⌈g / load⌉` parts are active, and part `p` starts at grain
+/// Use it where each busy part has a cost of its own, such as starting a core. With `g` grains, the
+/// largest part has `load = ⌈g / parts⌉` of them, or more if that is needed to give each part its
+/// minimum. Only the first `n = ⌈g / load⌉` parts get items, and part `p` starts at grain
 /// `⌊p × g / n⌋`. This is the rule of PopLibs' `splitRegions` and `calcLinearTileMapping`.
 ///
 /// # Example

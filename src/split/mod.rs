@@ -53,7 +53,8 @@ use crate::num::Wide;
 use crate::{Argument, Error, Int, Interval, Plan};
 use stretch::Stretch;
 
-/// A partition of `0..items` with constant-time lookups both ways. The trait is sealed.
+/// A cut of the items `0..items` into one interval for each part. It finds a part's items, or an
+/// item's part, in constant time. The trait is sealed.
 ///
 /// # Example
 /// ```
@@ -110,8 +111,8 @@ pub trait Split<T: Int>: Plan + Copy + ClosedForm<T> {
             .then(|| self.part_holding(Wide::new(item.into_wide())))
     }
 
-    /// Every part's items in order, in constant time per step or skip. Going forwards without a
-    /// skip takes no division for each part. [Example](Split#example).
+    /// Every part's items in order, in constant time per step or skip. Stepping forwards from the
+    /// start adds and does not divide, which is quicker than `get` on a small chip. [Example](Split#example).
     #[inline]
     fn iter(&self) -> Parts<T, Self> {
         Parts::new(*self)

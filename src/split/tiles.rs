@@ -4,7 +4,8 @@ use crate::int::non_negative;
 use crate::num::Wide;
 use crate::{Argument, Error, Int, Interval, Quantity};
 
-/// A machine of equal devices. Its tiles are numbered device by device.
+/// A machine of equal devices, each with the same number of *tiles*, or processors. The tiles are
+/// numbered device by device.
 ///
 /// # Example
 /// ```
@@ -85,6 +86,9 @@ impl Topology {
 }
 
 /// A [`Split`](super::Split) of channels over devices and then over their tiles, in whole groups.
+///
+/// Its items are called channels, and its parts are the tiles of a [`Topology`]. A *group* is a
+/// number of channels that should stay on one tile.
 ///
 /// If `group` divides `channels`, devices take `⌈groups / devices⌉` groups in turn until none are
 /// left, and each device's tiles share its groups in the same way. If it does not, the group

@@ -20,8 +20,9 @@ pub struct WorkerShare<T> {
 
 /// A [`Split`](super::Split) of one tile's channels over its workers, with data offsets.
 ///
-/// It is [`Spread`] with the idle parts moved to the end. Lookups and iteration give intervals of
-/// channels, as in every split. Its table holds a [`WorkerShare`] for each worker.
+/// A *worker* is one of a processor's threads, and a channel is `inner_size` elements in a row. The
+/// rule is that of [`Spread`], with the idle parts moved to the end. Lookups and iteration give
+/// intervals of channels, as in every split. Its table holds a [`WorkerShare`] for each worker.
 ///
 /// # Example
 /// ```
