@@ -3,7 +3,7 @@ mod support;
 
 use std::ops::Range;
 
-use model::checkpoint::{all_scores, score};
+use model::checkpoint::{all_scores, greedy, score};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use support::*;
@@ -44,6 +44,20 @@ fn within_budget(
     in_exact_arena(planner.arena_len(), |arena| {
         Ok(checked(planner.solve(arena)?, bytes, costs))
     })
+}
+
+/// The recompute of a plan that fits, and its lower bound.
+fn bounded(bytes: &[u64], costs: &[u64], budget: u64, trade_offs: usize) -> (u64, u64) {
+    let chain = Chain::new(bytes).unwrap().costs(costs).unwrap();
+    let planner = WithinBudget::new(chain, budget)
+        .trade_offs(trade_offs)
+        .unwrap();
+    let mut arena = dirty_arena(planner.arena_len());
+    let plan = planner.solve(&mut arena[..]).unwrap();
+    assert_eq!(chain.score(&plan), Ok(plan.score()));
+    assert!(plan.peak() <= budget);
+    assert_eq!(plan.is_optimal(), plan.recompute() == plan.lower_bound());
+    (plan.recompute(), plan.lower_bound())
 }
 
 #[test]
@@ -118,7 +132,7 @@ proptest! {
             for trade_offs in [1, 2, 3, 5, 1024] {
                 match (within_budget(&bytes, &costs, budget, trade_offs), best) {
                     (Ok((peak, recompute, is_optimal)), Some(best)) => {
-                        prop_assert!(peak <= budget);
+                        prop_assert!(peak <= budget && bounded(&bytes, &costs, budget, trade_offs).1 <= best);
                         prop_assert!(!is_optimal || recompute == best);
                         prop_assert!(is_optimal || trade_offs < 1024);
                     }
@@ -126,6 +140,17 @@ proptest! {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_narrow_search_beats_greedy_and_bounds_a_wide_one(steps in vec((0..99u64, 0..99u64), 0..28), sixteenths in 0..16u64) {
+        let (bytes, costs): (Vec<_>, Vec<_>) = steps.into_iter().unzip();
+        let least = least_peak(&bytes);
+        let budget = least + (bytes.iter().sum::<u64>() - least) * sixteenths / 16;
+        let found = [1, 3, 64].map(|trade_offs| bounded(&bytes, &costs, budget, trade_offs));
+        let best = found.iter().map(|found| found.0).min().unwrap();
+        let greedy = greedy(&bytes, &costs, budget).unwrap_or(u64::MAX);
+        prop_assert!(found.iter().all(|&(recompute, bound)| bound <= best && recompute <= greedy));
     }
 
     #[test]
@@ -142,16 +167,80 @@ proptest! {
 fn a_tight_bound_does_not_claim_what_it_missed() {
     let bytes: Vec<u64> = (0..40).map(|step| 10 + step * 37 % 91).collect();
     let costs: Vec<u64> = (0..40).map(|step| 10 + step * 53 % 97).collect();
-    let solve = |trade_offs| within_budget(&bytes, &costs, 1000, trade_offs).unwrap();
-    let ((_, best, is_proven), (_, one, claims_one), (_, few, _)) =
-        (solve(4096), solve(1), solve(16));
-    assert!(is_proven && !claims_one && one > best);
-    // Plans under a bound are part of the compatibility promise.
-    assert_eq!(
-        [one, solve(2).1, solve(4).1, few, best],
-        [1168, 922, 731, 616, 606]
+    let found = [1, 2, 4, 16].map(|trade_offs| bounded(&bytes, &costs, 1000, trade_offs));
+    // A later release may improve on these, but not fall behind them.
+    assert_eq!(found, [(606, 596), (606, 596), (606, 597), (606, 606)]);
+
+    let mut misses = 0;
+    for budget in (500..=1500).step_by(100) {
+        let [(one, bound), (few, _), (best, proven)] =
+            [1, 16, 1024].map(|trade_offs| bounded(&bytes, &costs, budget, trade_offs));
+        assert!(bound <= best && best == proven, "{budget}");
+        assert!(few * 100 <= best * 105, "{few} against {best} in {budget}");
+        misses += usize::from(one > best);
+    }
+    assert!(misses > 0);
+}
+
+#[test]
+fn few_trade_offs_do_well_on_long_chains() {
+    let costs = [1, 100].repeat(250);
+    for trade_offs in [1, 16] {
+        assert_eq!(bounded(&[1; 500], &costs, 252, trade_offs), (248, 248));
+    }
+
+    let mut resnet =
+        csv::Reader::from_reader(&include_bytes!("data/training/resnet50_outputs.csv")[..]);
+    let rows = resnet
+        .deserialize::<(String, u64, u64, u64)>()
+        .map(Result::unwrap);
+    let steps = Vec::from_iter(rows.map(|(_, bytes, macs, _)| (bytes, macs + bytes / 4)));
+    let (bytes, costs): (Vec<_>, Vec<_>) = steps.into_iter().cycle().take(500).unzip();
+    let (all_bytes, all_costs) = (bytes.iter().sum::<u64>(), costs.iter().sum::<u64>());
+    let (recompute, _) = bounded(&bytes, &costs, all_bytes / 2, 16);
+    assert!(recompute * 10_000 <= all_costs * 17, "{recompute}");
+
+    // A tight budget needs a range of prices: one leaves the bounds several percent apart.
+    let (recompute, bound) = bounded(&bytes, &costs, least_peak(&bytes) * 2, 256);
+    assert!(
+        recompute <= bound + bound / 100,
+        "{recompute} against {bound}"
     );
-    assert!(few * 10 <= best * 11, "{few} against {best}");
+}
+
+#[test]
+fn a_low_budget_is_refused_before_the_arena_grows() {
+    // Rising sizes are too many for the short queue with which `arena_len` looks for a refusal.
+    for bytes in [vec![1; 5000], Vec::from_iter(1..500)] {
+        let least_peak = least_peak(&bytes);
+        let enough = LeastPeak::arena_bound(bytes.len());
+        for budget in [1, least_peak - 1] {
+            let planner = WithinBudget::new(Chain::new(&bytes).unwrap(), budget);
+            let refusal = Some(Error::OverBudget { least_peak });
+            assert_eq!(planner.solve(&mut dirty_arena(enough)[..]).err(), refusal);
+            #[cfg(feature = "alloc")]
+            {
+                let mut arena = Vec::new();
+                assert_eq!(planner.solve(&mut arena).err(), refusal);
+                assert!(arena.capacity() <= enough);
+            }
+        }
+        let (recompute, bound) = bounded(&bytes, &bytes, least_peak, 1);
+        assert!(0 < bound && bound <= recompute);
+    }
+}
+
+#[test]
+fn skipping_segments_is_quick() {
+    let plan = Decreasing::new(u64::MAX).unwrap();
+    let last = Some(Interval::new(u64::MAX - 1, u64::MAX));
+    assert_eq!(
+        (plan.iter().last(), plan.iter().count()),
+        (last, plan.len())
+    );
+    assert_eq!(plan.iter().nth(plan.len() - 1), last);
+    assert_eq!(plan.iter().nth_back(plan.len() - 1), plan.get(0));
+    assert_eq!(plan.iter().rev().nth(plan.len() - 1), plan.get(0));
 }
 
 #[test]

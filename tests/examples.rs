@@ -2,69 +2,194 @@
 
 #[path = "support/examples.rs"]
 mod examples;
+mod model;
+
+use std::fs;
+use std::process::Command;
 
 use examples::*;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+const RESNET: &str = include_str!("../examples/models/resnet50.csv");
+const HEADER: &str = "layer,output,inner,peak,saves_input,saves_output,cost";
+
+fn plan_of_file(name: &str, contents: impl AsRef<[u8]>) -> Command {
+    let mut command = example("plan --profile");
+    command.arg(scratch_file(name, contents));
+    command
+}
 
 #[test]
 fn plan_defaults_to_resnet50_on_four_devices() {
     assert_rows(
         &report("plan"),
         &[
-            "keep everything 1 54,611,872 0 0.0%",
-            "equal segments 6 19,267,584 3,288,936,448 80.2%",
-            "decreasing 29 28,118,944 933,875,712 22.8%",
-            "weighted 24 42,569,632 1,084,403,712 26.4%",
-            "optimal 17 13,647,872 1,451,390,976 35.4%",
-            "0..4 conv1 to maxpool 120,422,400 10,436,608",
-            "Slowest stage: 1,166,290,944 by cost, 1,403,723,776 by equal layer counts (1.20x)",
-            "4 with 200,704 elements",
-            "1,464 with 137 elements",
-            "5 with 23 elements",
-            "Load balance over all 35,328 workers: 98.8% (mean load over the heaviest)",
+            "keep everything 0 689,028,616 0 0.0%",
+            "every step 19 224,800,776 32,765,665,088 100.0%",
+            "equal segments 3 378,940,936 26,272,956,416 80.2%",
+            "decreasing 16 231,217,160 32,765,665,088 100.0%",
+            "weighted 12 204,005,384 26,272,956,416 80.2%",
+            "outputs only 3 301,867,528 21,027,356,672 64.2%",
+            "optimal 15 192,700,424 31,001,542,656 94.6%",
+            "0..2 stem to maxpool recomputed 952,139,776",
+            "17..20 layer4.2 to loss stored 1,764,122,433",
+            "Slowest stage: 9,298,214,912 by cost, 11,215,339,520 by equal layer counts (1.21x)",
+            "4 with 1,605,632 elements",
+            "1,471 with 1,091 elements",
+            "5 with 182 elements",
+            "Load balance over all 35,328 workers: 99.9% (mean load over the heaviest)",
         ],
     );
 }
 
-/// The expected values are from `data/least_peak.jsonl` and `data/budget.jsonl`.
 #[test]
-fn plan_lists_segments_that_reach_the_optimum() {
-    for (flags, budget, recompute) in [
-        ("--model resnet50", 13_647_872, 1_451_390_976),
-        ("--model mobilenet_v2", 11_640_832, 105_491_616),
-        ("--model gpt2", 208_998_400, 106_320_101_376),
-        ("--budget 15353856", 15_353_856, 795_791_360),
-        ("--budget 19992KiB", 20_471_808, 345_010_176),
-        ("--budget 1GiB", 1 << 30, 0),
-    ] {
-        let report = report(&format!("plan {flags}"));
-        let section = report
-            .split("\n\n")
-            .find(|section| section.starts_with("SEGMENTS"));
-        let mut total = 0;
-        for row in section.unwrap().lines().skip(2) {
-            let figures: Vec<u64> = row
-                .split_whitespace()
-                .filter_map(|word| word.replace(',', "").parse().ok())
-                .collect();
-            total += figures[0];
-            assert!(figures[1] <= budget, "{flags}: {row}");
-        }
-        assert_eq!(total, recompute, "{flags}");
+fn plan_prints_the_optimum_as_json_and_as_a_list() {
+    #[derive(Deserialize)]
+    struct Printed {
+        recomputed: Vec<(usize, usize)>,
+        peak: u64,
+        recompute: u64,
+    }
+    // Each of these vectors is a built-in network, with its least peak and a budget's optimum.
+    let vectors = include_str!("data/training.jsonl").lines();
+    let vectors = Vec::from_iter(vectors.map(|line| serde_json::from_str::<Value>(line).unwrap()));
+    for name in ["resnet50", "mobilenet_v2", "gpt2", "llama_1b"] {
+        let steps = model::training::profile(name);
+        let is_own = |case: &&Value| case["steps"][0][2] == steps[0].peak;
+        let case = vectors.iter().filter(is_own).nth(1).unwrap();
+        let run = |flags: &str| {
+            let json = printed(&mut example(&format!("plan --model {name} --json {flags}")));
+            let plan: Printed = serde_json::from_str(&json).unwrap();
+            let intervals = Vec::from_iter(plan.recomputed.iter().map(|&(start, end)| start..end));
+            assert_eq!(
+                model::training::score(&intervals, &steps),
+                (plan.peak, plan.recompute)
+            );
+
+            let report = report(&format!("plan --model {name} {flags}"));
+            let rows = report
+                .lines()
+                .filter(|row| row.starts_with("  ") && row.contains(" recomputed "));
+            let listed = rows.map(|row| row.split_whitespace().next().unwrap());
+            assert!(
+                listed.eq(intervals.iter().map(|steps| format!("{steps:?}"))),
+                "{report}"
+            );
+            plan
+        };
+        let (least, within) = (run(""), run(&format!("--budget {}", case["budget"])));
+        assert_eq!(
+            case["least_peak_and_recompute"],
+            json!([least.peak, within.recompute])
+        );
+        assert!(within.peak <= case["budget"].as_u64().unwrap());
     }
 }
 
 #[test]
 fn plan_says_when_it_has_no_proof() {
-    assert!(report("plan --budget 20MiB --trade-offs 1").contains("not proven optimal"));
-    assert!(!report("plan --budget 20MiB").contains("not proven optimal"));
+    assert!(report("plan --budget 400MiB --trade-offs 1").contains("not proven optimal"));
+    assert!(!report("plan --budget 400MiB").contains("not proven optimal"));
+}
+
+#[test]
+fn plan_reads_a_profile_however_it_was_saved() {
+    let (header, rows) = RESNET.split_once('\n').unwrap();
+    let each_row = |change: fn(Vec<&str>) -> String| {
+        let rows = RESNET
+            .lines()
+            .map(|row| change(row.split(',').collect()) + "\n");
+        rows.collect::<String>()
+    };
+    let expected = printed(&mut example("plan --json"));
+    for text in [
+        RESNET.to_owned(),
+        format!("\u{feff}{}\n\n{rows},,,,,,\n", header.to_uppercase()).replace('\n', "\r\n"),
+        RESNET
+            .replace(",1,1,", ",TRUE,True,")
+            .replace(",1,0,", ",true,FALSE,"),
+        each_row(|cells| Vec::from_iter(cells.into_iter().rev()).join(" , ")),
+        each_row(|cells| cells[1..].join(",")),
+    ] {
+        assert_eq!(
+            printed(plan_of_file("saved.csv", &text).arg("--json")),
+            expected,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn plan_names_the_row_of_a_bad_profile() {
+    for (rows, cause) in [
+        ("", "no row for a step"),
+        (
+            "a,1,2,3,1,0,4\n\nb,1,2.5,3,1,0,4",
+            "row 4: `inner` is \"2.5\"",
+        ),
+        ("a,1,2,3,2,0,4", "row 2: `saves_input` is \"2\""),
+        ("a,1,2,3,1,0,-4", "row 2: `cost` is \"-4\""),
+        (
+            "a,1,2,3,1,0",
+            "row 2: the header has 7 cells, but this row has 6",
+        ),
+        (
+            "a,1,2,3,1,0,4\nb,1,2,3,1,0,18446744073709551615\nc,1,2,3,1,0,4",
+            "row 3: the sum of `costs`",
+        ),
+    ] {
+        assert_refused(
+            &mut plan_of_file("bad.csv", format!("{HEADER}\n{rows}")),
+            cause,
+        );
+    }
+    assert_refused(
+        &mut plan_of_file("bad.csv", "layer,output\na,1"),
+        "no column `inner`",
+    );
+    assert_refused(
+        &mut plan_of_file("bad.csv", b"layer\n\xe9"),
+        "row 2: the text is not UTF-8",
+    );
+}
+
+#[test]
+fn plan_reports_and_draws_extreme_profiles() {
+    let half = u64::MAX / 2;
+    for (rows, optimal) in [
+        ("a,0,0,0,0,0,0".to_owned(), "optimal 0 0 0 0.0%"),
+        (
+            "\"\u{1b}\n\",1,5,0,1,0,3\nb,1,5,0,1,0,1".to_owned(),
+            "optimal 1 7 3 75.0%",
+        ),
+        (
+            format!("a,{half},0,0,0,1,{half}\nb,0,{half},0,0,0,{half}"),
+            "optimal 1 9,223,372,036,854,775,807 9,223,372,036,854,775,807 50.0%",
+        ),
+    ] {
+        let picture = scratch("extreme.svg");
+        let mut command = plan_of_file("a&b.csv", format!("{HEADER}\n{rows}"));
+        let report = printed(command.arg("--svg").arg(&picture));
+        assert_rows(&report, &[optimal]);
+        assert!(
+            !report.contains("NaN") && !report.contains('\u{1b}'),
+            "{report}"
+        );
+        assert!(
+            fs::read_to_string(picture)
+                .unwrap()
+                .contains("a&amp;b: peak memory")
+        );
+    }
 }
 
 #[test]
 fn plan_keeps_groups_whole_or_says_that_it_cannot() {
     let rows = [
-        "1,045 with 192 elements",
-        "1 with 64 elements",
-        "3 with 64 elements",
+        "1,393 with 1,152 elements",
+        "1 with 896 elements",
+        "6 with 192 elements",
     ];
     assert_rows(&report("plan --group 64"), &rows);
     assert!(report("plan --group 3").contains("Groups of 3 do not divide"));
@@ -75,7 +200,7 @@ fn plan_handles_a_trillion_tiles() {
     assert_rows(
         &report("plan --model gpt2 --devices 1000000 --tiles 1000000 --workers 1000000"),
         &[
-            "PIPELINE STAGES (devices: 1000000, idle: 999973)",
+            "PIPELINE STAGES (devices: 1000000, idle: 999972)",
             "989,676 with 52 elements",
         ],
     );
@@ -102,7 +227,7 @@ fn map_counts_regions_and_intervals() {
 #[test]
 fn a_bad_value_gets_one_line_and_no_report() {
     for (command_line, cause) in [
-        ("plan --model vgg", "resnet50, mobilenet_v2, gpt2"),
+        ("plan --model vgg", "resnet50, mobilenet_v2, gpt2, llama_1b"),
         ("plan --devices 0", "--devices"),
         ("plan --tiles -3", "--tiles"),
         ("plan --workers six", "--workers"),
@@ -112,8 +237,13 @@ fn a_bad_value_gets_one_line_and_no_report() {
         ("plan --trade-offs 0", "--trade-offs"),
         ("plan --budget lots", "--budget"),
         ("plan --budget -1MiB", "--budget"),
-        ("plan --budget 13647871", "the least peak is 13647872 bytes"),
+        (
+            "plan --budget 192700423",
+            "the least peak is 192700424 bytes",
+        ),
         ("plan --svg Cargo.toml/plot.svg", "cannot write"),
+        ("plan --profile absent.csv", "cannot read"),
+        ("plan --profile a.csv --model gpt2", "cannot be used with"),
         ("plan --colour", "--colour"),
         ("map --tiles 0", "--tiles"),
         ("map --tiles 1000001", "1..=1000000"),
@@ -144,6 +274,7 @@ fn committed_pictures_are_current() {
         ("plan --model resnet50", "resnet50.svg"),
         ("plan --model mobilenet_v2", "mobilenet_v2.svg"),
         ("plan --model gpt2", "gpt2.svg"),
+        ("plan --model llama_1b", "llama_1b.svg"),
     ] {
         assert_picture_is_current(command_line, file);
     }

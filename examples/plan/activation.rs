@@ -19,10 +19,16 @@ pub fn split(
     workers: usize,
     group: usize,
 ) -> Result {
-    let (layer, bytes) = (profile.layers.iter().zip(&profile.bytes))
+    let (layer, bytes) = (profile.layers.iter().zip(&profile.outputs))
         .min_by_key(|&(_, bytes)| Reverse(bytes))
         .ok_or("the profile has no steps")?;
-    let elements = bytes / BYTES_PER_ELEMENT;
+    let elements = bytes.div_ceil(BYTES_PER_ELEMENT);
+    if elements == 0 {
+        return Ok(writeln!(
+            out,
+            "\nLARGEST ACTIVATION: no step has an output to split."
+        )?);
+    }
     let tiles = Tiles::new(elements, machine)?.group(group as u64)?;
     let group_used = tiles.group_used();
 

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use bytesize::ByteSize;
+use tileplan::Interval;
 
 use crate::Result;
 use crate::model::Profile;
@@ -10,78 +11,88 @@ use crate::strategy::Strategy;
 use crate::text::{BAR_WIDTH, bar, commas};
 
 pub fn compare(out: &mut String, profile: &Profile, strategies: &[Strategy]) -> Result {
-    let all_bytes = profile.all_bytes();
+    let stored = profile.chain()?.score_stored().peak;
+    let greatest = (strategies.iter()).fold(stored, |most, plan| most.max(plan.score.peak));
     writeln!(
         out,
-        "{}: {} steps, {} of activations, forward cost {}\n\
-         A step costs its multiply-accumulates plus one per output element.\n\n\
+        "{}: {} steps, a peak of {} with no checkpoints, forward cost {}\n\
+         Peaks leave out parameters, their gradients and the optimiser's state.\n\n\
          CHECKPOINTS (optimal is the least recompute at the least peak)\n  \
-         strategy        segments   peak bytes {:BAR_WIDTH$}       recompute  share of forward cost",
+         strategy        calls     peak bytes {:BAR_WIDTH$}         recompute  share of forward cost",
         profile.name,
         profile.layers.len(),
-        ByteSize(all_bytes),
+        ByteSize(stored),
         commas(profile.forward_cost()),
         "",
     )?;
-    for Strategy {
-        name,
-        segments,
-        score,
-        unproven,
-    } in strategies
-    {
+    for plan in strategies {
+        let score = plan.score;
         writeln!(
             out,
-            "  {name:15} {:8} {:>12} {:BAR_WIDTH$} {:>15} {:5.1}% {}",
-            segments.len(),
+            "  {:15} {:5} {:>14} {:BAR_WIDTH$} {:>17} {:5.1}% {}",
+            plan.name,
+            plan.recomputed.len(),
             commas(score.peak),
-            bar(score.peak, all_bytes),
+            bar(score.peak, greatest),
             commas(score.recompute),
             profile.percent_of_forward(score.recompute),
             bar(score.recompute, profile.forward_cost()),
         )?;
-        if *unproven {
+        if let Some(bound) = plan.lower_bound.filter(|_| plan.is_unproven()) {
             writeln!(
                 out,
-                "    This plan fits, but is not proven optimal. Raise --trade-offs."
+                "    This plan fits, but is not proven optimal. None can recompute less than {}.\n    \
+                 More --trade-offs may close the gap.",
+                commas(bound),
             )?;
         }
     }
     Ok(())
 }
 
-pub fn list_segments(out: &mut String, profile: &Profile, plan: &Strategy) -> Result {
+pub fn list_steps(out: &mut String, profile: &Profile, plan: &Strategy) -> Result {
     writeln!(
         out,
-        "\nSEGMENTS ({}: peak {}; each keeps its last output)\n  \
-         {:6} {:46} {:>15} {:>11}",
+        "\nPLAN ({}: peak {}; each recomputed row is one call of checkpoint)\n  \
+         {:6} {:46} {:10} {:>17}",
         plan.name,
         ByteSize(plan.score.peak),
         "steps",
         "layers",
-        "recompute",
-        "bytes held",
+        "",
+        "cost",
     )?;
-    let mut kept = 0;
-    for &segment in &plan.segments {
-        let last = segment.end - 1;
-        let held = kept + segment.slice(&profile.bytes)?.iter().sum::<u64>();
-        // The last segment's outputs are still there when the backward pass starts.
-        let recompute = if segment.end == profile.layers.len() {
-            0
-        } else {
-            profile.costs[segment.start..last].iter().sum()
-        };
+    let mut row = |steps: Interval, treatment: &str| {
+        if steps.is_empty() {
+            return Ok(());
+        }
         writeln!(
             out,
-            "  {:6} {:46} {:>15} {:>11} {}",
-            segment.to_string(),
-            profile.describe(segment),
-            commas(recompute),
-            commas(held),
-            bar(held, plan.score.peak),
-        )?;
-        kept += profile.bytes[last];
+            "  {steps:6} {:46} {treatment:10} {:>17}",
+            profile.describe(steps),
+            commas(profile.costs[steps.to_range()].iter().sum()),
+        )
+    };
+    let mut position = 0;
+    for &interval in &plan.recomputed {
+        row(Interval::new(position, interval.start), "stored")?;
+        row(interval, "recomputed")?;
+        position = interval.end;
     }
-    Ok(())
+    Ok(row(Interval::new(position, profile.steps.len()), "stored")?)
+}
+
+/// One line, which `examples/pytorch` reads.
+pub fn json(profile: &Profile, plan: &Strategy) -> String {
+    let recomputed = plan.recomputed.iter().map(|steps| [steps.start, steps.end]);
+    let object = serde_json::json!({
+        "steps": profile.steps.len(),
+        "recomputed": Vec::from_iter(recomputed),
+        "peak": plan.score.peak,
+        "recompute": plan.score.recompute,
+        "forward_cost": profile.forward_cost(),
+        "lower_bound": plan.lower_bound,
+        "is_optimal": !plan.is_unproven(),
+    });
+    format!("{object}\n")
 }

@@ -9,6 +9,8 @@ mod model;
 mod plot;
 mod stages;
 mod strategy;
+#[path = "../common/table.rs"]
+mod table;
 mod text;
 
 use std::path::PathBuf;
@@ -16,19 +18,29 @@ use std::process::ExitCode;
 
 use bytesize::ByteSize;
 use clap::Parser;
-use tileplan::checkpoint::WithinBudget;
+use tileplan::checkpoint::TrainingWithinBudget;
 use tileplan::split::Topology;
 
 use cli::{MAX_COUNT, Result, up_to};
-use model::Model;
+use model::{Model, Profile};
+use strategy::Search;
 
 /// Plans a network's checkpoints and pipeline stages, and splits its largest activation.
 #[derive(Parser)]
 #[command(allow_negative_numbers = true, next_line_help = true)]
 struct Args {
-    /// The network to plan
+    /// The network
     #[arg(long, value_enum, default_value_t = Model::Resnet50)]
     model: Model,
+    /// Plan your own network: a CSV file with a row per step, and the columns
+    /// layer, output, inner, peak, saves_input, saves_output and cost
+    #[arg(
+        long,
+        value_name = "FILE",
+        conflicts_with = "model",
+        verbatim_doc_comment
+    )]
+    profile: Option<PathBuf>,
     /// Devices in the machine, and so pipeline stages
     #[arg(long, default_value_t = 4, value_parser = up_to(MAX_COUNT))]
     devices: usize,
@@ -41,33 +53,50 @@ struct Args {
     /// Elements that stay together on one worker
     #[arg(long, default_value_t = 1, value_parser = up_to(MAX_COUNT))]
     group: usize,
-    /// Memory for activations, such as 16777216 or 16MiB
+    /// Memory for activations, such as 268435456 or 256MiB
     #[arg(long, value_name = "BYTES", allow_hyphen_values = true)]
     budget: Option<ByteSize>,
     /// Trade-offs to remember: more can prove a plan optimal
-    #[arg(long, default_value_t = WithinBudget::DEFAULT_TRADE_OFFS, value_parser = up_to(65_536))]
+    #[arg(long, default_value_t = TrainingWithinBudget::DEFAULT_TRADE_OFFS, value_parser = up_to(65_536))]
     trade_offs: usize,
     /// Also plot peak against recompute to this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Print only the checkpoint plan, as JSON: for the budget, or else for the least peak
+    #[arg(long)]
+    json: bool,
 }
 
 fn run(args: &Args) -> Result<String> {
-    let profile = args.model.profile()?;
+    let profile = match &args.profile {
+        Some(path) => Profile::read(path)?,
+        None => args.model.profile()?,
+    };
     let machine = Topology::new(args.devices, args.tiles)?;
-    let budget = args.budget.map(|budget| budget.as_u64());
-    let strategies = strategy::all(&profile, budget, args.trade_offs)?;
+    let mut search = Search::new(&profile, args.trade_offs)?;
+    let chosen = search.best(args.budget.map(|budget| budget.as_u64()))?;
+
+    let json = checkpoints::json(&profile, &chosen);
+    let mut strategies = strategy::rules_of_thumb(&profile)?;
+    if args.budget.is_some() && (!args.json || args.svg.is_some()) {
+        strategies.push(search.best(None)?);
+    }
+    strategies.push(chosen);
+    if let Some(path) = &args.svg {
+        cli::save(
+            path,
+            &plot::draw(&profile, &strategies, &search.frontier()?),
+        )?;
+    }
+    if args.json {
+        return Ok(json);
+    }
 
     let mut report = String::new();
     checkpoints::compare(&mut report, &profile, &strategies)?;
-    checkpoints::list_segments(&mut report, &profile, &strategies[strategies.len() - 1])?;
+    checkpoints::list_steps(&mut report, &profile, &strategies[strategies.len() - 1])?;
     stages::compare(&mut report, &profile, args.devices)?;
     activation::split(&mut report, &profile, machine, args.workers, args.group)?;
-
-    if let Some(path) = &args.svg {
-        let frontier = strategy::frontier(&profile, args.trade_offs)?;
-        cli::save(path, &plot::draw(&profile, &strategies, &frontier))?;
-    }
     Ok(report)
 }
 

@@ -1,6 +1,5 @@
 //! Peak against recompute, as an SVG picture.
 
-use bytesize::MIB;
 use svg::node::element::{Circle, Line, Polyline, Rectangle, Text};
 use svg::{Document, Node};
 use tileplan::checkpoint::Score;
@@ -24,15 +23,19 @@ const INK: &str = "#222222";
 type Pixel = (i32, i32);
 
 pub fn draw(profile: &Profile, strategies: &[Strategy], frontier: &[Strategy]) -> Document {
-    let mebibytes = |score: Score| score.peak as f64 / MIB as f64;
+    let greatest = (strategies.iter()).fold(0, |most, plan| plan.score.peak.max(most));
+    // The largest unit in which the peaks still run to two digits.
+    let power = (greatest / 10).max(1).ilog(1024);
+    let unit = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power as usize];
+    let memory = |score: Score| score.peak as f64 / 1024f64.powi(power as i32);
     let percent = |score: Score| profile.percent_of_forward(score.recompute);
     let scores = || strategies.iter().map(|plan| plan.score);
-    let x = Axis::covering(scores().map(mebibytes), LEFT, RIGHT);
+    let x = Axis::covering(scores().map(memory), LEFT, RIGHT);
     let y = Axis::covering(scores().map(percent), BOTTOM, TOP);
-    let pixel = |score| (x.pixel(mebibytes(score)), y.pixel(percent(score)));
+    let pixel = |score| (x.pixel(memory(score)), y.pixel(percent(score)));
 
     let title = format!("{}: peak memory against recompute", profile.name);
-    let caption = if frontier.iter().any(|plan| plan.unproven) {
+    let caption = if frontier.iter().any(|plan| plan.is_unproven()) {
         "The line is the least recompute found at sampled budgets, some not proven optimal."
     } else {
         "The line is the least recompute at sampled budgets, all proven optimal."
@@ -55,7 +58,7 @@ pub fn draw(profile: &Profile, strategies: &[Strategy], frontier: &[Strategy]) -
                 .set("font-weight", "bold"),
         )
         .add(text(caption, (LEFT, 48), "start").set("fill", CURVE));
-    draw_axes(&mut picture, &x, &y);
+    draw_axes(&mut picture, &x, &y, unit);
     draw_curve(
         &mut picture,
         frontier.iter().map(|plan| pixel(plan.score)).collect(),
@@ -65,7 +68,7 @@ pub fn draw(profile: &Profile, strategies: &[Strategy], frontier: &[Strategy]) -
     picture
 }
 
-fn draw_axes(picture: &mut Document, x: &Axis, y: &Axis) {
+fn draw_axes(picture: &mut Document, x: &Axis, y: &Axis, unit: &str) {
     for (value, at) in x.ticks() {
         picture.append(line((at, TOP), (at, BOTTOM), GRID));
         picture.append(text(value.to_string(), (at, BOTTOM + 20), "middle"));
@@ -75,7 +78,7 @@ fn draw_axes(picture: &mut Document, x: &Axis, y: &Axis) {
         picture.append(text(format!("{value}%"), (LEFT - 8, at + 4), "end"));
     }
     picture.append(text(
-        "peak memory (MiB)",
+        format!("peak memory ({unit})"),
         ((LEFT + RIGHT) / 2, BOTTOM + 44),
         "middle",
     ));
@@ -142,7 +145,11 @@ impl Axis {
     fn covering(values: impl Iterator<Item = f64> + Clone, from: i32, to: i32) -> Self {
         let least = values.clone().fold(f64::INFINITY, f64::min);
         let most = values.fold(0.0, f64::max);
-        let step = 5.0 * ((most - least) / 50.0).ceil().max(1.0);
+        let mut steps =
+            (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+        let step = steps
+            .find(|step| step * 10.0 >= most - least)
+            .unwrap_or(1.0);
         Self {
             low: (least / step).floor() * step,
             high: ((most / step).floor() + 1.0) * step,

@@ -21,11 +21,11 @@ pub fn compare(out: &mut String, profile: &Profile, devices: usize) -> Result {
         devices - by_cost.len()
     )?;
     for (rule, stages) in [("by cost", by_cost), ("by equal layer counts", by_count)] {
-        writeln!(out, "  {rule:53} {:>15}", "cost")?;
+        writeln!(out, "  {rule:53} {:>17}", "cost")?;
         for (stage, cost) in stages {
             writeln!(
                 out,
-                "  {:6} {:46} {:>15} {}",
+                "  {:6} {:46} {:>17} {}",
                 stage.to_string(),
                 profile.describe(stage),
                 commas(cost),
@@ -38,7 +38,7 @@ pub fn compare(out: &mut String, profile: &Profile, devices: usize) -> Result {
         "  Slowest stage: {} by cost, {} by equal layer counts ({:.2}x)",
         commas(best),
         commas(plain),
-        plain as f64 / best as f64,
+        plain.max(1) as f64 / best.max(1) as f64,
     )?;
     Ok(())
 }

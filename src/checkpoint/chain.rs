@@ -1,3 +1,4 @@
+use super::search::{Step, Steps};
 use crate::int::total;
 use crate::num::Sum;
 use crate::storage::read;
@@ -8,14 +9,24 @@ use crate::{Argument, Error, Int, Interval};
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Score {
-    /// The most bytes held at once: the largest, over segments, of the outputs that earlier
-    /// segments keep plus this segment's own.
+    /// The most bytes held at once.
     pub peak: u64,
-    /// The cost of all steps that are neither kept nor in the last segment.
+    /// The cost of the steps that run a second time.
     pub recompute: u64,
 }
 
-/// A network as a list of steps: the bytes that each outputs, and what each costs to compute.
+/// A network for a runtime that saves only its steps' outputs: the bytes that each step outputs,
+/// and what each costs to compute.
+///
+/// A plan cuts the steps into non-empty segments. The forward pass keeps only each segment's last
+/// output. The backward pass computes one segment at a time again, and holds all of its outputs.
+///
+/// - The peak is the largest, over segments, of the segment's own outputs plus those that earlier
+///   segments keep.
+/// - The recompute is the cost of all steps that are neither kept nor in the last segment.
+///
+/// PyTorch also saves tensors inside a step, and can need many times this peak. Use
+/// [`TrainingChain`](super::TrainingChain) for it.
 ///
 /// # Example
 /// ```
@@ -115,14 +126,41 @@ impl<'a, B: Int, C: Int> Chain<'a, B, C> {
     }
 
     #[inline]
-    pub(super) fn bytes_of(&self, step: usize) -> Sum {
+    fn bytes_of(&self, step: usize) -> Sum {
         Sum::of(read(self.bytes, step))
     }
 
     #[inline]
-    pub(super) fn cost_of(&self, step: usize) -> Sum {
+    fn cost_of(&self, step: usize) -> Sum {
         self.costs
             .get(step)
             .map_or(Sum::one(), |&cost| Sum::of(cost))
+    }
+}
+
+/// A segment is a stretch of recomputed steps and then a stored one. The last segment scores the
+/// same as its steps stored one by one.
+impl<B: Int, C: Int> Steps for Chain<'_, B, C> {
+    const STRETCH_OUTLIVES_NEXT: bool = true;
+
+    #[inline]
+    fn step_count(&self) -> usize {
+        self.steps()
+    }
+
+    #[inline(always)]
+    fn step(&self, position: usize) -> Step {
+        let bytes = self.bytes_of(position);
+        Step {
+            inner: bytes,
+            peak: bytes,
+            cost: self.cost_of(position),
+            ..Step::default()
+        }
+    }
+
+    #[inline]
+    fn most_bytes(&self) -> Sum {
+        self.total_bytes
     }
 }

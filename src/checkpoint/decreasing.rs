@@ -10,6 +10,9 @@ use crate::{Argument, Error, Int, Interval, Quantity};
 /// With `k = ⌊(⌊√(2 × steps)⌋ − 1) × taper⌋`, the sizes are `k, k − 1, … 1`, and then 1 for every
 /// step left. Each segment adds one kept output and holds one fewer of its own.
 ///
+/// These are the intervals of PopART's rule. PopART keeps the smallest set of live tensors in each,
+/// whereas this crate's models keep the tensor at its end.
+///
 /// # Example
 /// ```
 /// use tileplan::checkpoint::Decreasing;

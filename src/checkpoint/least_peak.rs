@@ -1,10 +1,14 @@
-use super::{Chain, Optimum};
+use super::optimum::SegmentEnds;
+use super::{Chain, Optimum, Score};
 use crate::num::Sum;
 use crate::search::{Probe, least_limit_from_below};
-use crate::storage::{numbered, read, reserve, take, take_records, write};
-use crate::{Arena, Error, Int, Word};
+use crate::storage::{
+    Record, RecordsMut, arena_layout, between, numbered, read, record, reserve, write,
+    write_if_present,
+};
+use crate::{Arena, Error, Int, Iter, Word};
 
-/// Finds a plan with the lowest possible peak.
+/// Finds a plan for a [`Chain`] with the lowest possible peak.
 ///
 /// Among such plans it does not look for the least recompute. For that, give its peak to
 /// [`WithinBudget`](super::WithinBudget).
@@ -32,10 +36,7 @@ impl LeastPeak<'_, u64> {
     /// time. [Example](Self#example).
     #[must_use]
     pub const fn arena_bound(steps: usize) -> usize {
-        // A parent for each step, and room in the queue for every cut.
-        steps
-            .saturating_mul(1 + CUT_WORDS)
-            .saturating_add(CUT_WORDS)
+        Memory::words(steps)
     }
 }
 
@@ -55,82 +56,121 @@ impl<'a, B: Int, C: Int> LeastPeak<'a, B, C> {
     ///
     /// # Errors
     /// If the [`Arena`] is too short.
+    #[inline(always)]
     pub fn solve<A: Arena>(&self, mut arena: A) -> Result<Optimum<A>, Error> {
         let words = reserve(&mut arena, self.arena_len())?;
         search(self.chain.bytes, self.chain.total_bytes, words);
-        let first = trace_back(words, self.chain.steps());
-        Optimum::new(arena, first, &self.chain, true)
+        let (first, score) = self.trace_back(words)?;
+        Ok(Optimum {
+            arena,
+            first,
+            steps: self.chain.steps(),
+            score,
+            lower_bound: score.peak,
+            is_optimal: true,
+        })
+    }
+
+    /// Turns the parents into segment ends that finish at word `steps`. Returns where they begin,
+    /// and the plan's score.
+    #[inline(never)]
+    fn trace_back(&self, words: &mut [Word]) -> Result<(usize, Score), Error> {
+        let steps = self.chain.steps();
+        let (mut first, mut end) = (steps, steps);
+        while let Some(last_step) = end.checked_sub(1) {
+            let start = read(words, last_step).index();
+            first = first.wrapping_sub(1);
+            write(words, first, Word::at(end));
+            end = start;
+        }
+        let ends = SegmentEnds(between(words, first, steps));
+        Ok((first, self.chain.score(Iter::new(ends))?))
     }
 }
 
-/// A cut in the queue: the bytes kept and dropped before it, and its position.
-const CUT_WORDS: usize = 6;
+record! {
+    /// A cut in the queue, with the bytes kept and dropped before it.
+    struct Cut { kept: Sum, dropped: Sum, position: Sum }
+}
 
-/// Returns the least peak. The first words are left holding, for each step, the start of the best
-/// segment that ends with it.
+arena_layout! {
+    struct Memory(steps: usize) {
+        /// For each step, the start of the best segment that ends with it.
+        parents: [Word; steps],
+        queue: [Cut; steps.saturating_add(1)],
+    }
+}
+
+/// Leaves the parents of a plan with the least peak.
 #[inline(never)]
-pub(super) fn search<B: Int>(bytes: &[B], total: Sum, mut words: &mut [Word]) -> Sum {
-    let parents = take(&mut words, bytes.len());
-    let queue = take_records::<u64, 3>(&mut words, bytes.len().wrapping_add(1));
-    let mut probe = |limit: Sum| sweep(bytes, limit, parents, queue);
+fn search<B: Int>(bytes: &[B], total: Sum, mut words: &mut [Word]) {
+    let Memory::<'_> { parents, mut queue } = Memory::carve(&mut words, bytes.len());
+    let mut probe = |limit| sweep::<B, { usize::MAX }>(bytes, limit, parents.0, queue.reborrow());
     let peak = least_limit_from_below(Sum::zero(), total, &mut probe);
     probe(peak);
-    peak
+}
+
+/// Whether the least peak is above `budget`, as far as one pass with no arena can tell.
+#[inline(never)]
+pub(super) fn is_surely_above<B: Int>(bytes: &[B], budget: Sum) -> bool {
+    const MASK: usize = 7;
+    let queue = RecordsMut(&mut [Cut::default().store(); MASK + 1]);
+    let probe = sweep::<B, MASK>(bytes, budget, &mut [], queue);
+    matches!(probe, Probe::Needs(_))
 }
 
 /// Reaches each cut with the least kept bytes that `limit` allows.
 ///
 /// A later cut has dropped no fewer bytes than an earlier one, so it can start a segment for at
 /// least as long. The cuts worth starting from thus form a queue in which kept bytes rise.
-fn sweep<B: Int>(
+///
+/// `MASK` makes the queue a ring. When that is full, two cuts merge into one that is as good as
+/// both, so only [`Probe::Needs`] is then certain.
+fn sweep<B: Int, const MASK: usize>(
     bytes: &[B],
     limit: Sum,
     parents: &mut [Word],
-    queue: &mut [[[Word; 2]; 3]],
+    mut queue: RecordsMut<'_, Cut>,
 ) -> Probe {
     let (mut front, mut back) = (0usize, 1usize);
-    write(queue, 0, Default::default());
+    queue.write(0, Cut::default());
     let (mut sum, mut peak, mut lowest_refused) = (Sum::zero(), Sum::zero(), Sum::new(u64::MAX));
-    for (step, (&output, parent)) in numbered(bytes.iter().zip(parents)) {
+    for (step, &output) in numbered(bytes) {
         sum += Sum::of(output);
-        let kept = loop {
+        let mut kept = loop {
             if front == back {
                 return Probe::Needs(lowest_refused);
             }
-            let [kept, dropped, [cut, _]] = read(queue, front);
-            let held = sum - Sum::load(dropped);
+            let cut = queue.read(front & MASK);
+            let held = sum - cut.dropped;
             if held <= limit {
-                (peak, *parent) = (peak.max(held), cut);
-                break Sum::load(kept) + Sum::of(output);
+                peak = peak.max(held);
+                write_if_present(parents, step, Word::at(cut.position.index()));
+                break cut.kept + Sum::of(output);
             }
             lowest_refused = lowest_refused.min(held);
             front = front.wrapping_add(1);
         };
-        while back > front && Sum::load(read(queue, back.wrapping_sub(1))[0]) >= kept {
+        let dropped = sum - kept;
+        while back > front {
+            let last = queue.read(back.wrapping_sub(1) & MASK).kept;
+            if back.wrapping_sub(front) > MASK {
+                kept = kept.min(last);
+            } else if last < kept {
+                break;
+            }
             back = back.wrapping_sub(1);
         }
-        write(
-            queue,
-            back,
-            [
-                kept.cell(),
-                (sum - kept).cell(),
-                Sum::of(step.wrapping_add(1)).cell(),
-            ],
+        let position = Sum::of(step.wrapping_add(1));
+        queue.write(
+            back & MASK,
+            Cut {
+                kept,
+                dropped,
+                position,
+            },
         );
         back = back.wrapping_add(1);
     }
     Probe::Fits(peak)
-}
-
-/// Turns the parents into segment ends that finish at word `steps`, and returns where they begin.
-fn trace_back(words: &mut [Word], steps: usize) -> usize {
-    let (mut first, mut end) = (steps, steps);
-    while let Some(last_step) = end.checked_sub(1) {
-        let start = read(words, last_step).index();
-        first = first.wrapping_sub(1);
-        write(words, first, Word::at(end));
-        end = start;
-    }
-    first
 }

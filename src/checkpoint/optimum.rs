@@ -1,6 +1,7 @@
-use super::{Chain, Score};
+use super::Score;
 use crate::storage::{
-    Entries, List, between, check_positions, format_as_list, list, plan, read, write_positions,
+    Entries, List, between, check_positions, format_as_list, list, plan, read, read_or_default,
+    write_positions,
 };
 use crate::{Arena, Error, Int, Interval};
 
@@ -15,6 +16,7 @@ use crate::{Arena, Error, Int, Interval};
 /// let chain = Chain::new(&[3u32, 1, 3])?.costs(&[50, 60, 70])?;
 /// let plan = LeastPeak::new(chain).solve([Word::ZERO; LeastPeak::arena_bound(3)])?;
 /// assert_eq!((plan.peak(), plan.recompute(), plan.is_optimal()), (4, 50, true));
+/// assert_eq!(plan.lower_bound(), 4);
 /// assert_eq!(plan.score(), chain.score(&plan)?);
 /// assert_eq!(plan.write_to(&mut [Interval::<u8>::default(); 3])?, [0..2, 2..3]);
 /// # Ok::<(), tileplan::Error>(())
@@ -23,33 +25,15 @@ use crate::{Arena, Error, Int, Interval};
 #[must_use]
 pub struct Optimum<A> {
     /// Words `first..steps` hold the ends of the segments.
-    arena: A,
-    first: usize,
-    steps: usize,
-    score: Score,
-    is_optimal: bool,
+    pub(super) arena: A,
+    pub(super) first: usize,
+    pub(super) steps: usize,
+    pub(super) score: Score,
+    pub(super) lower_bound: u64,
+    pub(super) is_optimal: bool,
 }
 
 impl<A: Arena> Optimum<A> {
-    #[inline(never)]
-    pub(super) fn new<B: Int, C: Int>(
-        arena: A,
-        first: usize,
-        chain: &Chain<'_, B, C>,
-        is_optimal: bool,
-    ) -> Result<Self, Error> {
-        let steps = chain.steps();
-        let ends = SegmentEnds(between(arena.stored_words(), first, steps));
-        let score = chain.score(crate::Iter::new(ends))?;
-        Ok(Self {
-            arena,
-            first,
-            steps,
-            score,
-            is_optimal,
-        })
-    }
-
     /// The plan's [peak](Score::peak) in bytes, in constant time. [Example](Self#example).
     #[must_use]
     pub fn peak(&self) -> u64 {
@@ -62,17 +46,22 @@ impl<A: Arena> Optimum<A> {
         self.score.recompute
     }
 
-    /// The peak and the recompute together, as [`Chain::score`] gives them, in constant time.
-    /// [Example](Self#example).
+    /// The peak and the recompute together, as [`Chain::score`](super::Chain::score) gives them,
+    /// in constant time. [Example](Self#example).
     #[must_use]
     pub fn score(&self) -> Score {
         self.score
     }
 
-    /// Whether the search proved that no plan beats this one at its goal, in constant time.
-    /// [Example](Self#example).
-    ///
-    /// It is false only where [`WithinBudget`](super::WithinBudget) had to forget trade-offs.
+    /// A value that no plan can beat at the planner's goal, in constant time. The goal is the
+    /// recompute for `WithinBudget` and the peak for `LeastPeak`. [Example](Self#example).
+    #[must_use]
+    pub fn lower_bound(&self) -> u64 {
+        self.lower_bound
+    }
+
+    /// Whether the plan reaches its [`lower_bound`](Self::lower_bound), and so is proven the best
+    /// at its goal, in constant time. [Example](Self#example).
     #[must_use]
     pub fn is_optimal(&self) -> bool {
         self.is_optimal
@@ -85,7 +74,7 @@ impl<A: Arena> Optimum<A> {
 
 /// Free of the arena's type, so that scoring exists once.
 #[derive(Clone, Copy)]
-struct SegmentEnds<'a>(&'a [crate::Word]);
+pub(super) struct SegmentEnds<'a>(pub(super) &'a [crate::Word]);
 
 impl List for SegmentEnds<'_> {
     type Item = Interval;
@@ -99,7 +88,7 @@ impl List for SegmentEnds<'_> {
     fn item(&self, position: usize) -> Interval {
         // Before the first end there is none to read, which gives 0.
         Interval::new(
-            crate::storage::read_or_default(self.0, position.wrapping_sub(1)).index(),
+            read_or_default(self.0, position.wrapping_sub(1)).index(),
             read(self.0, position).index(),
         )
     }

@@ -6,10 +6,12 @@ use super::Decreasing;
 use crate::int::total;
 use crate::num::{Num, Sum, scale_fraction};
 use crate::storage::{Entries, check_positions, into_iter, narrow_positions, plan, write};
+use crate::target::HAS_64_BIT_ARITHMETIC;
 use crate::{Argument, Error, Int, Interval};
 
 /// [`Decreasing`], stretched so that its segments shorten in weight and not in steps. The weights
-/// are usually the bytes that each step outputs.
+/// are usually the bytes that each step outputs. PopART's source has this rule, but does not use
+/// it.
 ///
 /// For `n` steps, let `level(i) = ⌊n × (sum of the first i weights) / total⌋`. Each start `s` of
 /// `Decreasing::new(n)` moves to the first `i` at which the level takes its largest value not above
@@ -81,12 +83,10 @@ struct Levels {
 }
 
 impl Levels {
-    const MULTIPLIES_FAST: bool = crate::target::HAS_64_BIT_ARITHMETIC;
-
     fn new(steps: u64, total: u64) -> Self {
         // The ratio is high by at most 2^-63, so a level is high by under `1 / total` before it is
         // floored.
-        let is_exact = Self::MULTIPLIES_FAST && steps < total && total >> 31 == 0;
+        let is_exact = HAS_64_BIT_ARITHMETIC && steps < total && total >> 31 == 0;
         let ratio = if is_exact {
             scale_fraction(steps, total, u64::MAX).0.wrapping_add(2)
         } else {
@@ -101,7 +101,7 @@ impl Levels {
 
     #[inline]
     fn level(&self, sum: Sum, position: usize) -> Num<usize> {
-        if Self::MULTIPLIES_FAST && self.ratio != 0 {
+        if HAS_64_BIT_ARITHMETIC && self.ratio != 0 {
             Num::new((u128::from(sum.wide()).wrapping_mul(self.ratio.into()) >> 64) as u64)
         } else if self.total == 0 {
             Num::of(position)
@@ -216,7 +216,7 @@ impl<W: Int, T: Int> Entries<Interval<T>> for Weighted<'_, W> {
         while let Some(segment) = segments.next() {
             write(table, written, narrow_positions(segment));
             written = written.wrapping_add(1);
-            if Levels::MULTIPLIES_FAST && segments.is_in_tail() {
+            if HAS_64_BIT_ARITHMETIC && segments.is_in_tail() {
                 return written.wrapping_add(
                     segments.write_tail(table.get_mut(written..).unwrap_or_default()),
                 );

@@ -1,15 +1,14 @@
-use super::frontiers::{self, Frontiers};
-use super::{Chain, LeastPeak, Optimum, least_peak};
+use super::search::{self, Mark};
+use super::{Chain, Optimum, Score, least_peak};
 use crate::int::positive;
 use crate::num::Sum;
-use crate::storage::{read, reserve, take, take_records, write};
+use crate::storage::{reserve, write, write_if_present};
 use crate::{Arena, Argument, Error, Int, Word};
 
-/// Finds the plan with the least recompute whose peak fits a budget.
+/// Finds the plan for a [`Chain`] with the least recompute whose peak fits a budget.
 ///
-/// That is a knapsack problem, so the search remembers a bounded number of trade-offs between kept
-/// bytes and recompute at each cut. Whatever the bound, it finds a plan that fits if there is one,
-/// and [`Optimum::is_optimal`] says whether the bound was enough to prove that plan the best.
+/// It finds a plan that fits whenever there is one. [The search](super#the-search) is bounded, so
+/// the result also says [how close](Optimum::lower_bound) to the best it is.
 ///
 /// # Example
 /// ```
@@ -39,33 +38,17 @@ pub struct WithinBudget<'a, B, C = B> {
 
 impl WithinBudget<'_, u64> {
     /// The bound on trade-offs, unless [`trade_offs`](Self::trade_offs) sets another. It makes the
-    /// arena up to 80 KiB a step, so firmware will want a lower one.
-    pub const DEFAULT_TRADE_OFFS: usize = 4096;
+    /// arena up to 64 KiB a step, so firmware will want a lower one.
+    pub const DEFAULT_TRADE_OFFS: usize = search::DEFAULT_TRADE_OFFS;
 
     /// An arena length that is enough for up to `steps` steps and `trade_offs` trade-offs, whatever
     /// their types, in constant time. [Example](Self#example).
     #[must_use]
     pub const fn arena_bound(steps: usize, trade_offs: usize) -> usize {
-        let trade_offs = reachable(trade_offs, steps);
-        // Each step has a segment end and an allowance. The rest also covers a `LeastPeak` search.
-        let own = steps
-            .saturating_mul(3)
-            .saturating_add(frontiers::arena_len(steps, trade_offs));
-        let least_peak = LeastPeak::arena_bound(steps);
+        let own = search::arena_len(steps, trade_offs);
+        // An arena of this size also serves `LeastPeak`.
+        let least_peak = super::LeastPeak::arena_bound(steps);
         if own < least_peak { least_peak } else { own }
-    }
-}
-
-/// A chain has no more trade-offs than it has plans.
-const fn reachable(trade_offs: usize, steps: usize) -> usize {
-    if steps >= usize::BITS as usize {
-        return trade_offs;
-    }
-    let plans = 1usize.wrapping_shl(steps.saturating_sub(1) as u32);
-    if plans < trade_offs {
-        plans
-    } else {
-        trade_offs
     }
 }
 
@@ -79,8 +62,8 @@ impl<'a, B: Int, C: Int> WithinBudget<'a, B, C> {
         }
     }
 
-    /// Bounds the trade-offs remembered at each cut, in constant time. The arena takes 20 bytes for
-    /// each, at each step. [Example](Self#example).
+    /// Bounds the trade-offs remembered after each step, in constant time. The arena takes 16 bytes
+    /// for each, at each step. [Example](Self#example).
     ///
     /// # Errors
     /// If `trade_offs` is 0.
@@ -89,123 +72,65 @@ impl<'a, B: Int, C: Int> WithinBudget<'a, B, C> {
         Ok(Self { trade_offs, ..self })
     }
 
-    /// The words that [`solve`](Self::solve) needs, in constant time. [Example](Self#example).
+    /// The words that [`solve`](Self::solve) needs, in O(steps). [Example](Self#example).
+    ///
+    /// That is only a few for each step if every output fits the budget, and usually also if no
+    /// plan does.
     #[must_use]
     pub fn arena_len(&self) -> usize {
-        if self.keeps_everything() {
-            return self.chain.steps().max(1);
+        let steps = self.chain.steps();
+        if self.budget >= self.chain.total_bytes {
+            steps.max(1)
+        } else if least_peak::is_surely_above(self.chain.bytes, self.budget) {
+            search::front_len(steps)
+        } else {
+            WithinBudget::arena_bound(steps, self.trade_offs)
         }
-        WithinBudget::arena_bound(self.chain.steps(), self.trade_offs)
     }
 
-    /// Finds the plan, in O(steps × s × trade-offs), where `s` is the most consecutive steps whose
-    /// outputs fit the budget. [Example](Self#example).
+    /// Finds the plan, in at most O(steps × (s × trade-offs + log(total bytes))), where `s` is the
+    /// most consecutive steps whose outputs fit the budget. [Example](Self#example).
     ///
     /// # Errors
-    /// [`Error::OverBudget`], which states the least peak and adds the time of [`LeastPeak`], or if
-    /// the [`Arena`] is too short.
+    /// [`Error::OverBudget`], which states the least peak, or if the [`Arena`] is too short. An
+    /// arena that is enough for [`LeastPeak`](super::LeastPeak) is enough to report the first.
     pub fn solve<A: Arena>(&self, mut arena: A) -> Result<Optimum<A>, Error> {
+        let (chain, steps) = (&self.chain, self.chain.steps());
+        let keeps_everything = self.budget >= chain.total_bytes;
+        if !keeps_everything {
+            search::check_budget(chain, self.budget, &mut arena)?;
+        }
         let words = reserve(&mut arena, self.arena_len())?;
-        let Some((first, is_optimal)) = self.search(words) else {
-            let least_peak = least_peak::search(self.chain.bytes, self.chain.total_bytes, words);
-            return Err(Error::OverBudget {
-                least_peak: least_peak.wide(),
-            });
+        let (first, score, lower_bound) = if keeps_everything {
+            // An empty chain has no segment.
+            write_if_present(words, steps.wrapping_sub(1), Word::at(steps));
+            let (peak, recompute) = (chain.total_bytes.wide(), 0);
+            (steps.saturating_sub(1), Score { peak, recompute }, 0)
+        } else {
+            self.search(words)
         };
-        Optimum::new(arena, first, &self.chain, is_optimal)
+        Ok(Optimum {
+            arena,
+            first,
+            steps,
+            score,
+            lower_bound,
+            is_optimal: score.recompute == lower_bound,
+        })
     }
 
-    /// Leaves segment ends that finish at word `steps`. Returns where they begin, and whether the
-    /// plan is proven optimal.
-    // Only the phases are out of line, so that their stack frames do not add up.
+    /// Leaves segment ends that finish at word `steps`. Returns where they begin, the plan's score
+    /// and the lower bound.
     #[inline(always)]
-    fn search(&self, mut words: &mut [Word]) -> Option<(usize, bool)> {
-        let steps = self.chain.steps();
-        let ends = take(&mut words, steps);
-        crate::storage::write_if_present(ends, steps.wrapping_sub(1), Word::at(steps));
-        if self.keeps_everything() {
-            return Some((steps.saturating_sub(1), true));
-        }
-        let allowances = take_records::<u64, 1>(&mut words, steps).as_flattened_mut();
-        self.find_allowances(allowances);
-        if Sum::load(read(allowances, 0)).is_zero() {
-            return None;
-        }
-        let mut frontiers = Frontiers::new(words, steps, reachable(self.trade_offs, steps));
-        self.extend_to_every_cut(&mut frontiers, allowances);
-        self.trace_best(&frontiers, ends)
-    }
-
-    fn keeps_everything(&self) -> bool {
-        self.budget >= self.chain.total_bytes
-    }
-
-    /// Limits are exclusive, so that 0 can mean that nothing fits. The budget is below the total.
-    fn ceiling(&self) -> Sum {
-        self.budget + Sum::one()
-    }
-
-    #[inline(never)]
-    fn extend_to_every_cut(&self, frontiers: &mut Frontiers<'_>, allowances: &[[Word; 2]]) {
-        let chain = &self.chain;
-        for cut in 1..chain.steps() {
-            let kept_step = cut.wrapping_sub(1);
-            let allowance =
-                Sum::load(read(allowances, cut)).saturating_sub(chain.bytes_of(kept_step));
-            let mut room = self.ceiling();
-            for start in (0..cut).rev() {
-                room = room.saturating_sub(chain.bytes_of(start));
-                if room.is_zero() || allowance.is_zero() {
-                    break;
-                }
-                frontiers.gather(start, room.min(allowance));
-            }
-            frontiers.close(cut, chain.bytes_of(kept_step), chain.cost_of(kept_step));
-        }
-    }
-
-    /// Picks the last segment, and writes the ends of those before it.
-    #[inline(never)]
-    fn trace_best(&self, frontiers: &Frontiers<'_>, ends: &mut [Word]) -> Option<(usize, bool)> {
-        // The last segment is never recomputed, so it saves all of its cost.
-        let (mut room, mut tail_cost, mut best) = (self.ceiling(), Sum::zero(), None);
-        for start in (0..ends.len()).rev() {
-            room = room.saturating_sub(self.chain.bytes_of(start));
-            tail_cost += self.chain.cost_of(start);
-            if let Some((state, saved)) = frontiers.best_below(start, room) {
-                best = best.max(Some((saved + tail_cost, state)));
-            }
-        }
-        let (saved, mut state) = best?;
-        let mut first = ends.len().wrapping_sub(1);
-        for cut in (1..ends.len()).rev() {
-            if let Some(parent) = frontiers.parent_if_at(cut, state) {
+    fn search(&self, words: &mut [Word]) -> (usize, Score, u64) {
+        let found = search::solve(&self.chain, self.budget, self.trade_offs, words);
+        let mut first = self.chain.steps();
+        for step in (0..first).rev() {
+            if found.mark(step) == Mark::Stored {
                 first = first.wrapping_sub(1);
-                write(ends, first, Word::at(cut));
-                state = parent;
+                write(found.spare, first, Word::at(step.wrapping_add(1)));
             }
         }
-        Some((first, frontiers.is_complete() || saved == tail_cost))
-    }
-
-    /// For each cut, the kept bytes below which the rest of the chain can still fit. They keep a
-    /// tight bound on trade-offs from being spent on states that lead nowhere.
-    #[inline(never)]
-    fn find_allowances(&self, allowances: &mut [[Word; 2]]) {
-        let steps = self.chain.steps();
-        for cut in (0..steps).rev() {
-            let (mut room, mut allowance) = (self.ceiling(), Sum::zero());
-            for step in cut..steps {
-                let output = self.chain.bytes_of(step);
-                room = room.saturating_sub(output);
-                if room <= allowance {
-                    break;
-                }
-                let next = allowances.get(step.wrapping_add(1));
-                let later = next.map_or(room, |&next| Sum::load(next).saturating_sub(output));
-                allowance = allowance.max(room.min(later));
-            }
-            write(allowances, cut, allowance.cell());
-        }
+        (first, found.score(&self.chain), found.lower_bound)
     }
 }

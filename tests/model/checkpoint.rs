@@ -67,3 +67,25 @@ pub fn all_scores(bytes: &[u64], costs: &[u64]) -> Vec<(u64, u64)> {
         .map(|plan| score(&plan, bytes, costs))
         .collect()
 }
+
+/// The positions of these costs and bytes, the cheapest per byte first, and those of no bytes last.
+pub fn by_cost_per_byte(steps: impl Iterator<Item = (u64, u64)>) -> Vec<usize> {
+    let ratio =
+        |(cost, bytes): (u64, u64)| (if bytes == 0 { 1 } else { cost.into() }, bytes.into());
+    let ratios: Vec<(u128, u128)> = steps.map(ratio).collect();
+    let mut order = Vec::from_iter(0..ratios.len());
+    order.sort_by(|&a, &b| (ratios[a].0 * ratios[b].1).cmp(&(ratios[b].0 * ratios[a].1)));
+    order
+}
+
+/// Drops outputs in order of cost per byte until the peak fits. Returns the recompute, if it does.
+pub fn greedy(bytes: &[u64], costs: &[u64], budget: u64) -> Option<u64> {
+    let order = by_cost_per_byte((1..bytes.len()).map(|next| (costs[next - 1], bytes[next - 1])));
+    let mut scores = (0..=order.len()).map(|taken| {
+        let kept = (0..bytes.len()).filter(|step| !order[..taken].contains(step));
+        let mut start = 0;
+        let plan = kept.map(|step| std::mem::replace(&mut start, step + 1)..step + 1);
+        score(&Vec::from_iter(plan), bytes, costs)
+    });
+    scores.find(|score| score.0 <= budget).map(|score| score.1)
+}

@@ -1,6 +1,10 @@
+use core::array::from_fn;
 use core::hint::black_box;
 
-use tileplan::checkpoint::{Chain, Decreasing, LeastPeak, Weighted, WithinBudget};
+use tileplan::checkpoint::{
+    Chain, Decreasing, LeastPeak, TrainingChain, TrainingLeastPeak, TrainingStep,
+    TrainingWithinBudget, Weighted, WithinBudget,
+};
 use tileplan::rand_core::Rng;
 use tileplan::{Error, Int, Interval, Quantity, Word};
 
@@ -17,7 +21,20 @@ pub fn tour(tour: &mut Tour) -> Result<(), Error> {
     tour.intervals("LeastPeak", LeastPeak::new(chain).solve(&mut *arena)?)?;
     let within = |budget| WithinBudget::new(chain, budget).trade_offs(16);
     tour.intervals("WithinBudget", within(72)?.solve(&mut *arena)?)?;
-    tour.value("over budget", within(30)?.solve(arena).err());
+    tour.value("over budget", within(30)?.solve(&mut *arena).err());
+
+    let block = |cost: u32| TrainingStep::new(10u32, 100, 120, cost).saves_input(true);
+    let steps = black_box([9, 2, 5, 7].map(block));
+    let chain = TrainingChain::new(&steps)?;
+    tour.value("TrainingChain", chain.score([0..1, 1..3])?);
+    tour.intervals(
+        "TrainingLeastPeak",
+        TrainingLeastPeak::new(chain).solve(&mut *arena)?,
+    )?;
+    tour.intervals(
+        "TrainingWithinBudget",
+        TrainingWithinBudget::new(chain, 250).solve(arena)?,
+    )?;
     Ok(())
 }
 
@@ -26,6 +43,7 @@ pub fn sweep<T: Int>(sweep: &mut Sweep<T>) {
     sweep.case("Weighted", weighted);
     sweep.case("LeastPeak", least_peak);
     sweep.case("WithinBudget", within_budget);
+    sweep.rounds(16, "TrainingWithinBudget", training);
 }
 
 fn decreasing<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
@@ -70,7 +88,28 @@ fn within_budget<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
     let planner = WithinBudget::new(chain, keep_all - (keep_all >> sweep.below(16)));
     let arena = &mut [Word::ZERO; WithinBudget::arena_bound(STEPS, TRADE_OFFS)][..];
     let plan = planner.trade_offs(TRADE_OFFS)?.solve(arena)?;
-    sweep.digest.add((plan.recompute(), plan.is_optimal()));
+    sweep.digest.add((plan.recompute(), plan.lower_bound()));
+    sweep.plan::<Interval<T>>(plan);
+    Ok(())
+}
+
+fn training<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
+    // The least that brings in a range of prices.
+    const TRADE_OFFS: usize = 64;
+    const SHORT: usize = 7;
+    let [outputs, inners, peaks, costs] = from_fn(|_| sweep.weights());
+    let steps: [_; SHORT] = from_fn(|at| {
+        TrainingStep::new(outputs[at], inners[at], peaks[at], costs[at])
+            .saves_input(sweep.below(2) == 0)
+            .saves_output(sweep.below(2) == 0)
+    });
+    let chain = TrainingChain::new(&steps)?;
+    let arena = &mut [Word::ZERO; TrainingWithinBudget::arena_bound(SHORT, TRADE_OFFS)][..];
+    let least = TrainingLeastPeak::new(chain).solve(&mut *arena)?.peak();
+    let budget = least + ((chain.score_stored().peak - least) >> (1 + sweep.below(3)));
+    let planner = TrainingWithinBudget::new(chain, budget).trade_offs(TRADE_OFFS)?;
+    let plan = planner.solve(arena)?;
+    sweep.digest.add((least, plan.score(), plan.lower_bound()));
     sweep.plan::<Interval<T>>(plan);
     Ok(())
 }

@@ -1,4 +1,7 @@
-use tileplan::checkpoint::{Chain, Decreasing, LeastPeak, Optimum, Weighted, WithinBudget};
+use tileplan::checkpoint::{
+    Chain, Decreasing, LeastPeak, Optimum, TrainingChain, TrainingLeastPeak, TrainingOptimum,
+    TrainingStep, TrainingWithinBudget, Weighted, WithinBudget,
+};
 use tileplan::{Int, Interval, Word, heapless};
 
 use super::families::{Words, iterable, lists, plan, value};
@@ -12,8 +15,16 @@ pub fn link_untyped() {
         Optimum::<Words>::recompute,
         Optimum::<Words>::score,
         Optimum::<Words>::is_optimal,
+        Optimum::<Words>::lower_bound,
+        TrainingLeastPeak::arena_bound,
+        TrainingWithinBudget::arena_bound,
+        TrainingOptimum::<Words>::peak,
+        TrainingOptimum::<Words>::recompute,
+        TrainingOptimum::<Words>::score,
+        TrainingOptimum::<Words>::is_optimal,
+        TrainingOptimum::<Words>::lower_bound,
     ];
-    lists![Optimum<Words>];
+    lists![Optimum<Words>, TrainingOptimum<Words>];
 }
 
 pub fn link<T: Int>() {
@@ -46,4 +57,30 @@ pub fn link<T: Int>() {
     value::<LeastPeak<T>>();
     value::<WithinBudget<T>>();
     plan::<Optimum<Words>, Interval<T>>();
+    link_training::<T>();
+}
+
+fn link_training<T: Int>() {
+    keep![
+        TrainingStep::<T>::new,
+        TrainingStep::<T>::saves_input,
+        TrainingStep::<T>::saves_output,
+        TrainingChain::<T>::new,
+        TrainingChain::<T>::steps,
+        TrainingChain::<T>::score_stored,
+        |chain: &TrainingChain<T>, plan: &[Interval<T>]| chain.score(plan),
+        |chain: &TrainingChain<T>, plan: &[Interval<T>]| chain.score_partition(plan),
+        TrainingLeastPeak::<T>::new,
+        TrainingLeastPeak::<T>::arena_len,
+        TrainingLeastPeak::<T>::solve::<Words>,
+        TrainingWithinBudget::<T>::new,
+        TrainingWithinBudget::<T>::trade_offs,
+        TrainingWithinBudget::<T>::arena_len,
+        TrainingWithinBudget::<T>::solve::<Words>,
+    ];
+    value::<TrainingStep<T>>();
+    value::<TrainingChain<T>>();
+    value::<TrainingLeastPeak<T>>();
+    value::<TrainingWithinBudget<T>>();
+    plan::<TrainingOptimum<Words>, Interval<T>>();
 }

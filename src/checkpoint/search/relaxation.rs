@@ -1,0 +1,210 @@
+//! Lower bounds on recompute, from putting a price on bytes in place of a limit.
+//!
+//! Let `room` be the bytes of the budget that are free at a cut. At any price, the rest of a plan
+//! that fits costs at least `outlook − price × room`. The cut's *outlook* is the least value of
+//! `cost + price × bytes needed` over all ways to go on, whether they fit or not.
+//!
+//! One price suits a loose budget, which only the end of the chain comes near. Under a tight one a
+//! byte held early is dearer, since it shortens every later stretch. That takes a range of prices.
+
+use super::moves::each_move_to;
+use super::steps::Steps;
+use crate::num::Sum;
+use crate::storage::{Records, RecordsMut};
+
+/// The number of prices in a range, and how many of them are below the single price.
+pub(super) const RANGE: usize = 24;
+const BELOW: usize = 8;
+/// The highest price of a range is under 2^5 times the single one.
+const RANGE_BITS: u32 = 5;
+/// A range is for budgets that hold up to about 2^11 average steps.
+const STRETCH_BITS: u32 = 11;
+/// A scaled cost and a priced number of bytes each stay below 2^60, so their sums cannot overflow.
+const SPARE_BITS: u32 = 4;
+
+pub(super) struct Relaxation<'a> {
+    /// For each cut but the last, a row with its outlook at each price.
+    table: RecordsMut<'a, Sum>,
+    row_len: usize,
+    single: Sum,
+    /// The rising prices of a range, or nothing if the table has no room for one.
+    range: RecordsMut<'a, Sum>,
+    /// Costs are *scaled* up by this many bits, so that a whole number is a fine enough price.
+    cost_shift: u32,
+}
+
+/// The rest of a plan: its scaled cost plus its priced bytes, and those bytes.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Rest {
+    value: Sum,
+    bytes: Sum,
+}
+
+impl<'a> Relaxation<'a> {
+    pub(super) fn new(table: RecordsMut<'a, Sum>, range: RecordsMut<'a, Sum>) -> Self {
+        Self {
+            table,
+            row_len: 1,
+            single: Sum::zero(),
+            range,
+            cost_shift: 0,
+        }
+    }
+
+    /// Sets the outlooks at the one price that gives the greatest bound, which is the lowest at
+    /// which the best way on from the first cut fits.
+    #[inline(never)]
+    pub(super) fn use_one_price<S: Steps>(
+        &mut self,
+        steps: &S,
+        needs: Records<'_, Sum>,
+        budget: Sum,
+    ) {
+        let total_cost = (0..needs.len()).fold(Sum::zero(), |total, position| {
+            total + steps.step(position).cost
+        });
+        let free_bits = |total: Sum| total.wide().leading_zeros().checked_sub(SPARE_BITS);
+        // Totals too large to scale leave the price at 0, which is valid but rules little out.
+        let (mut low, mut high) = (Sum::zero(), Sum::zero());
+        if let (Some(cost_bits), Some(byte_bits)) =
+            (free_bits(total_cost), free_bits(steps.most_bytes()))
+        {
+            self.cost_shift = cost_bits;
+            high = Sum::new(1u64.wrapping_shl(byte_bits) >> RANGE_BITS);
+        }
+        // If even the highest price is too low, costs have to be scaled less.
+        while self.find_outlooks(steps, needs, high) > budget && self.cost_shift > 0 {
+            self.cost_shift = self.cost_shift.saturating_sub(3);
+        }
+        // An error in the price adds up over the steps.
+        let precision = bits(needs.len()).wrapping_add(4);
+        while high - low > low.shifted_down(precision).max(Sum::one()) {
+            let middle = (low + high).shifted_down(1);
+            let fits = self.find_outlooks(steps, needs, middle) <= budget;
+            *(if fits { &mut high } else { &mut low }) = middle;
+        }
+        self.find_outlooks(steps, needs, high);
+    }
+
+    /// Returns the bytes that the best way on from the first cut needs. They are those of the last
+    /// step, so a stretch can have any length and one pass is enough.
+    #[inline(never)]
+    fn find_outlooks<S: Steps>(&mut self, steps: &S, needs: Records<'_, Sum>, price: Sum) -> Sum {
+        self.single = price;
+        let holding = |rest: Rest, bytes: Sum| Rest {
+            value: rest.value + price * bytes,
+            bytes: rest.bytes + bytes,
+        };
+        // The best rest from a cut, if the step before is stored and if it is recomputed.
+        let (mut after_stored, mut after_recomputed) = (Rest::default(), None::<Rest>);
+        for position in (0..needs.len()).rev() {
+            let step = steps.step(position);
+            let own = after_recomputed.map_or(step.peak, |_| step.inner);
+            let stored = holding(after_stored, own);
+            after_stored = holding(stored, step.entry);
+            let mut best = holding(stored, step.entry_after_stretch);
+            if let Some(mut recomputed) = after_recomputed {
+                recomputed.value += self.scaled(step.cost);
+                after_stored = after_stored.min(holding(recomputed, step.input));
+                best = best.min(recomputed);
+            }
+            after_recomputed = Some(best);
+            // The greatest need may come before the last step.
+            after_stored = after_stored.max(holding(Rest::default(), needs.read(position)));
+            self.table.write(position, after_stored.value);
+        }
+        after_stored.bytes
+    }
+
+    /// Replaces the one price by a range around it, if the table has room for that and the budget
+    /// does not allow very long stretches, each of which this would visit.
+    ///
+    /// A move is only possible where the room is at least its need. So its outlook at one price,
+    /// plus that need at the difference in price, is also an outlook at a higher price.
+    #[inline(never)]
+    pub(super) fn use_range<S: Steps>(&mut self, steps: &S, needs: Records<'_, Sum>, budget: Sum) {
+        let mean_bytes = steps.most_bytes().shifted_down(bits(needs.len()));
+        if self.row_len >= self.range.len() || budget.shifted_down(STRETCH_BITS) > mean_bytes {
+            return;
+        }
+        self.table.fill(Sum::new(u64::MAX));
+        let (mut lower, mut higher) = (self.single, self.single);
+        for column in (0..BELOW).rev() {
+            lower -= lower.shifted_down(2) - lower.shifted_down(4);
+            self.range.write(column, lower);
+        }
+        for column in BELOW..RANGE {
+            self.range.write(column, higher);
+            higher += higher.shifted_down(2);
+        }
+        self.row_len = RANGE;
+
+        for cut in (1..needs.len().wrapping_add(1)).rev() {
+            // The last cut has neither a need nor outlooks, which reads as 0.
+            let later = needs.get(cut).unwrap_or_default();
+            each_move_to(steps, (0, cut), budget, &mut |by| {
+                let (from, to) = (self.row(by.start), self.row(cut));
+                let (cost, need) = (self.scaled(by.cost), by.need.max(by.added + later));
+                // The most by which an outlook so far exceeds the priced need.
+                let mut excess = cost;
+                for column in 0..RANGE {
+                    let price = self.range.read(column);
+                    let after = self.table.get(to.wrapping_add(column)).unwrap_or_default();
+                    excess =
+                        excess.max((cost + after + price * by.added).saturating_sub(price * need));
+                    self.table.update(from.wrapping_add(column), |outlook| {
+                        *outlook = (excess + price * need).min(*outlook);
+                    });
+                }
+                true
+            });
+        }
+    }
+
+    #[inline]
+    fn row(&self, cut: usize) -> usize {
+        cut.wrapping_mul(self.row_len)
+    }
+
+    #[inline]
+    pub(super) fn scaled(&self, cost: Sum) -> Sum {
+        Sum::new(cost.wide().wrapping_shl(self.cost_shift))
+    }
+
+    /// The least whole cost that an estimate allows.
+    #[inline(never)]
+    pub(super) fn least_cost(&self, estimate: Sum) -> Sum {
+        let floor = estimate.shifted_down(self.cost_shift);
+        floor + Sum::new((self.scaled(floor) < estimate).into())
+    }
+
+    /// A scaled lower bound on the recompute of any plan that fits, and that has reached `cut` at
+    /// this `cost` and with this much `room`.
+    #[inline(never)]
+    pub(super) fn estimate(&self, cut: usize, room: Sum, cost: Sum) -> Sum {
+        let row = self.row(cut);
+        let outlook = |column: usize| self.table.read(row.wrapping_add(column));
+        let allowed = |column: usize| self.range.read(column) * room;
+        // The bound rises and then falls with the price.
+        let (mut low, mut high) = (0, self.row_len.wrapping_sub(1));
+        while low < high {
+            let middle = low.wrapping_add(high) / 2;
+            let next = middle.wrapping_add(1);
+            if outlook(next) + allowed(middle) >= outlook(middle) + allowed(next) {
+                low = next;
+            } else {
+                high = middle;
+            }
+        }
+        let allowed = if self.row_len == 1 {
+            self.single * room
+        } else {
+            allowed(low)
+        };
+        self.scaled(cost) + outlook(low).saturating_sub(allowed)
+    }
+}
+
+fn bits(count: usize) -> u32 {
+    usize::BITS.wrapping_sub(count.leading_zeros())
+}
