@@ -12,7 +12,7 @@ fn the_default_is_a_llama_weight_from_eight_devices_to_six() {
         &report("shard"),
         &[
             "Tensor: 14336 x 4096, with 2-byte elements",
-            "To: mesh 2 x 3 (axis 0 in 2, axis 1 in 3)",
+            "To: mesh 2 x 3 (axis 0 cut in 2, axis 1 cut in 3)",
             "0 0 4.7 MiB [0..1792, 0..1366], local",
             "7 5 4.7 MiB [12544..14336, 2732..4096]",
             "Moves: 24",

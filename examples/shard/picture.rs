@@ -1,4 +1,4 @@
-//! Both shardings of a matrix as an SVG picture. Colour follows the device that sends.
+//! Both shardings of a matrix as an SVG picture. Colour follows the old block.
 
 use svg::node::element::{Rectangle, Text};
 use svg::{Document, Node};
@@ -37,7 +37,7 @@ pub fn draw(sides: [(&Placement, &Sharding); 2]) -> Result<Document> {
         columns,
     });
     let title = format!("Resharding a {rows} x {columns} matrix");
-    let mut note = "Colour follows the sender. The axes have different scales.".to_owned();
+    let mut note = "Colour follows the old block. The axes have different scales.".to_owned();
     if new.replicas() > 1 {
         note += " The moves shown are those to each block's first device.";
     }
@@ -69,7 +69,10 @@ pub fn draw(sides: [(&Placement, &Sharding); 2]) -> Result<Document> {
     for (_, holders) in distinct_blocks(new) {
         for step in reshard.incoming(holders[0])? {
             let area = panels[1].area(&step.block);
-            picture.append(area.filled(colour(step.sender)));
+            let first_holder = old
+                .owners(&step.block.start())
+                .and_then(|owners| owners.get(0));
+            picture.append(area.filled(colour(first_holder.unwrap_or(step.sender))));
             let label = if step.is_local() {
                 "kept".to_owned()
             } else {

@@ -77,7 +77,7 @@ impl Display for Placement {
             .iter()
             .zip(self.mesh.shape())
             .map(|(role, len)| match role.0 {
-                Some(TensorAxis(axis)) => format!("axis {axis} in {len}"),
+                Some(TensorAxis(axis)) => format!("axis {axis} cut in {len}"),
                 None => format!("{len}-fold copies"),
             });
         write!(
