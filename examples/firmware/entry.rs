@@ -14,6 +14,8 @@ fn main() -> ! {
 
 #[cfg(not(target_os = "none"))]
 pub fn main() -> std::process::ExitCode {
-    eprintln!("this example is for a bare-metal target: see docs/bare-metal.md");
+    use std::io::Write;
+    let message = "this example is for a bare-metal target: see docs/bare-metal.md";
+    let _ = writeln!(std::io::stderr(), "{message}");
     std::process::ExitCode::FAILURE
 }

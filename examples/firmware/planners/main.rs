@@ -25,6 +25,17 @@ use {
 #[cfg(not(target_os = "none"))]
 use std::fmt::Debug as Loggable;
 
+/// The standard one panics if the reader has gone, as `head` does.
+#[cfg(not(target_os = "none"))]
+macro_rules! println {
+    ($($arguments:tt)+) => {{
+        use std::io::Write;
+        if writeln!(std::io::stdout(), $($arguments)+).is_err() {
+            std::process::exit(1)
+        }
+    }};
+}
+
 fn digest_of_all_results() -> Result<u64, Error> {
     let mut digest = Digest::new();
     for (area, tour) in areas::TOURS {
