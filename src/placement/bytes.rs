@@ -22,7 +22,7 @@ pub(super) fn saturating_end(offset: Sum, size: Sum) -> Sum {
 }
 
 /// `divisor` is positive.
-#[inline]
+#[inline(never)]
 pub(super) fn remainder(mut value: Sum, divisor: Sum) -> Sum {
     let mask = divisor - Sum::one();
     if (divisor & mask).is_zero() {
@@ -31,7 +31,7 @@ pub(super) fn remainder(mut value: Sum, divisor: Sum) -> Sum {
     if HAS_64_BIT_ARITHMETIC {
         return value.div_rem(divisor).1;
     }
-    // A 64-bit division routine would be a quarter of the flash that first fit takes.
+    // A 64-bit division routine would add a quarter to the flash that first fit takes.
     while value >= divisor {
         let mut multiple = divisor;
         while multiple <= value - multiple {

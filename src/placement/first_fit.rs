@@ -38,7 +38,7 @@ pub(super) const fn scratch_len(buffers: usize) -> usize {
 
 impl FirstFit<'_> {
     /// An arena length that is enough for up to `buffers` buffers of any type, in constant time. It
-    /// is 18 words for each. [Example](Self#example).
+    /// is 19 words for each. [Example](Self#example).
     #[must_use]
     pub const fn arena_bound(buffers: usize) -> usize {
         Memory::words(buffers, scratch_len(buffers))

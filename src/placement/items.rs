@@ -13,9 +13,8 @@ record! {
         /// The position of the first item that starts after this one has ended. So two items are
         /// alive together if each one's position is below the other's `until`.
         until: usize,
-        /// 1 if `offset` cannot change.
-        fixed: usize,
         size: Sum,
+        /// 0 if `offset` is fixed. With eight words to an item, small chips need not divide.
         align: Sum,
         /// Its offset in the best placement so far.
         offset: Sum,
@@ -25,7 +24,7 @@ record! {
 impl Item {
     #[inline(always)]
     pub(super) fn is_fixed(self) -> bool {
-        self.fixed != 0
+        self.align.is_zero()
     }
 
     #[inline(always)]
@@ -35,13 +34,20 @@ impl Item {
 }
 
 record! {
-    struct Start { step: Sum, buffer: usize }
+    pub(super) struct Keyed { key: Sum, value: Sum }
+}
+
+/// First fit's only sort, so that its code exists once. `spare` is at least half as long.
+#[inline]
+pub(super) fn sort(records: RecordsMut<'_, Keyed>, spare: RecordsMut<'_, Keyed>) {
+    merge_sort(records, spare, |record: Keyed| record.key);
 }
 
 arena_layout! {
     struct Sorting(buffers: usize) {
-        starts: [Start; buffers],
-        spare: [Start; buffers / 2],
+        /// Each buffer's first step, and its position in the list.
+        starts: [Keyed; buffers],
+        spare: [Keyed; buffers / 2],
         /// The bytes that are freed once the item at each position has started.
         freed: [Sum; buffers],
     }
@@ -97,26 +103,28 @@ impl<'a> Problem<'a> {
             let offset = Sum::of(fixed_offset(position).unwrap_or_default());
             forced_peak = forced_peak.max(offset + Sum::of(buffer.size()));
             if buffer.takes_room() {
-                let start = Start {
-                    step: Sum::of(buffer.lifetime().start),
-                    buffer: position,
+                let start = Keyed {
+                    key: Sum::of(buffer.lifetime().start),
+                    value: Sum::of(position),
                 };
                 memory.starts.write(len, start);
                 len = len.wrapping_add(1);
             }
         }
         let (mut starts, mut items) = (memory.starts.take(len), items.take(len));
-        merge_sort(starts.reborrow(), memory.spare, |start: Start| start.step);
+        sort(starts.reborrow(), memory.spare);
 
         for (position, start) in numbered(starts.shared().iter()) {
-            let buffer = read(buffers, start.buffer);
-            let (end, offset) = (Sum::of(buffer.lifetime().end), fixed_offset(start.buffer));
+            let buffer = read(buffers, start.value.index());
+            let (end, offset) = (
+                Sum::of(buffer.lifetime().end),
+                fixed_offset(start.value.index()),
+            );
             let item = Item {
-                buffer: start.buffer,
-                until: starts.shared().partition_point(|other| other.step < end),
-                fixed: offset.is_some().into(),
+                buffer: start.value.index(),
+                until: starts.shared().partition_point(|other| other.key < end),
                 size: Sum::of(buffer.size()),
-                align: Sum::of(buffer.alignment()),
+                align: Sum::of(offset.map_or(buffer.alignment(), |_| T::zero())),
                 offset: Sum::of(offset.unwrap_or_default()),
             };
             items.write(position, item);

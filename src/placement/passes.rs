@@ -5,10 +5,10 @@
 //! which keeps the work on a long list within the cache.
 
 use super::bytes::{checked_end, lowest_gap};
-use super::items::{Item, Problem};
+use super::items::{Item, Keyed, Problem, sort};
 use crate::Word;
 use crate::num::Sum;
-use crate::storage::{Records, arena_layout, heap_sort, numbered, record};
+use crate::storage::{Records, arena_layout, numbered, record};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Order {
@@ -34,13 +34,9 @@ impl Order {
             Self::Greedy => (0, item.size, item.buffer),
             Self::LargestThenEarliest => (0, item.size, !position),
             Self::LongestThenLargest => (item.until.wrapping_sub(position), item.size, !position),
-            Self::Earliest => (0, Sum::zero(), !position),
+            Self::Earliest => (!position, Sum::zero(), 0),
         }
     }
-}
-
-record! {
-    struct Extent { start: Sum, end: Sum }
 }
 
 record! {
@@ -55,7 +51,9 @@ arena_layout! {
         /// For each item, the position after the nearest earlier item that outlives it, or 0.
         outlived_by: [usize; items],
         stack: [Waiting; items],
-        taken: [Extent; items],
+        /// The starts and ends of one item's neighbours.
+        taken: [Keyed; items],
+        spare: [Keyed; items / 2],
     }
 }
 
@@ -176,14 +174,14 @@ impl Pass<'_> {
         while let Some(other) = self.previous_alive(items, position, &mut cursor) {
             let end = self.ends.read(other);
             if !end.is_zero() {
-                let start = end - items.read(other).size;
-                self.taken.write(len, Extent { start, end });
+                let key = end - items.read(other).size;
+                self.taken.write(len, Keyed { key, value: end });
                 len = len.wrapping_add(1);
             }
         }
         let mut taken = self.taken.between(0, len);
-        heap_sort(taken.reborrow(), |extent: Extent| extent.start);
-        let taken = taken.shared().iter().map(|taken| (taken.start, taken.end));
+        sort(taken.reborrow(), self.spare.reborrow());
+        let taken = taken.shared().iter().map(|taken| (taken.key, taken.value));
         let offset = lowest_gap(Sum::zero(), item.size, item.align, taken);
         checked_end(offset, item.size)
     }

@@ -91,7 +91,7 @@ impl<'a, T: Int> Placement<'a, T> {
     }
 
     /// Bounds the search, in constant time. A unit of effort is one look at a buffer or at a step,
-    /// about a nanosecond on a desktop. [Example](Self#example).
+    /// one to four nanoseconds on a server. [Example](Self#example).
     ///
     /// At 0 there is no search, and the result and the arena are those of
     /// [`FirstFit`](super::FirstFit).

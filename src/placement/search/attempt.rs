@@ -1,7 +1,9 @@
 //! One depth-first attempt at a target.
 
+use core::mem;
+
 use super::Budget;
-use super::choice::Choice;
+use super::choice::{BLAME, Choice};
 use super::state::State;
 use crate::Interval;
 use crate::num::Sum;
@@ -48,7 +50,11 @@ impl State<'_> {
         self.set_priorities(number);
         let (mut depth, mut dead_ends) = (0usize, 0u64);
         let (mut placed, mut most_placed) = (0usize, 0usize);
-        while budget.allows(self.spent.wide()) {
+        loop {
+            budget.spent += mem::take(&mut self.spent);
+            if !budget.allows() {
+                return Outcome::OutOfEffort;
+            }
             if dead_ends > patience || depth == self.decisions.len() {
                 return Outcome::GaveUp;
             }
@@ -87,7 +93,6 @@ impl State<'_> {
                 (most_placed, dead_ends) = (placed, 0);
             }
         }
-        Outcome::OutOfEffort
     }
 
     /// Long items and blamed items come first, with some noise so that no two attempts are alike.
@@ -95,11 +100,14 @@ impl State<'_> {
         let mut noise = number.wrapping_mul(0x9E37_79B9);
         self.slots.update_each(|slot| {
             noise = noise.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            slot.blame = slot.blame.wrapping_sub(slot.blame.div_ceil(10));
-            let factor = Sum::of(noise >> 24) + Sum::new(850);
-            slot.priority =
-                Sum::of(slot.sections().len()) * (Sum::of(slot.blame) + Sum::new(3)) * factor;
+            slot.blame = slot.blame.wrapping_sub(slot.blame.div_ceil(8));
+            let blame = Sum::of(slot.blame) + Sum::of(BLAME) * Sum::new(3);
+            let noise = Sum::of(noise >> 24) + Sum::new(400);
+            slot.priority = Sum::of(slot.sections().len()) * blame * noise;
         });
+        if number & 3 == 0 {
+            self.blames.update_each(|blame| *blame /= 2);
+        }
     }
 
     /// Takes back decisions, up to the last tried item that had a part in a dead end within

@@ -5,6 +5,8 @@ use crate::Interval;
 use crate::num::Sum;
 use crate::placement::bytes::{checked_end, highest, remainder, saturating_end};
 
+/// The blame for one dead end, in units that are small enough to fade by degrees.
+pub(super) const BLAME: usize = 16;
 /// Blame stops here, so that it is the same whatever the width of `usize`.
 const MOST_BLAME: usize = u16::MAX as usize;
 /// A look at an item costs about as much as this many looks at a section.
@@ -120,13 +122,13 @@ impl State<'_> {
     }
 
     fn blame(&mut self, sections: Interval) {
-        let add_one = |blame: &mut usize| *blame = blame.saturating_add(1).min(MOST_BLAME);
+        let add = |blame: &mut usize| *blame = blame.saturating_add(BLAME).min(MOST_BLAME);
         self.focus = sections.start;
-        self.blames.update(sections.start, add_one);
+        self.blames.update(sections.start, add);
         for member in 0..self.group_len {
             self.slots.update(self.group.read(member), |slot| {
                 if slot.touches(sections) {
-                    add_one(&mut slot.blame);
+                    add(&mut slot.blame);
                 }
             });
         }
@@ -155,7 +157,7 @@ impl State<'_> {
         let (mut tightest, mut fewest, mut its_weight) = (0usize, Sum::one(), Sum::zero());
         for section in sections {
             let choices = Sum::of(self.choices.read(section));
-            let weight = Sum::of(self.blames.read(section)) + Sum::one();
+            let weight = Sum::of(self.blames.read(section)) + Sum::of(BLAME);
             if !choices.is_zero() && choices * its_weight < fewest * weight {
                 (tightest, fewest, its_weight) = (section, choices, weight);
             }

@@ -12,6 +12,7 @@
 
 mod attempt;
 mod choice;
+mod repair;
 mod state;
 
 use core::ops::ControlFlow;
@@ -26,9 +27,7 @@ use crate::num::Sum;
 use crate::storage::numbered;
 
 /// The dead ends that a short attempt may meet without getting any further.
-const PATIENCE: u64 = 30;
-/// One attempt in 2 to this power is longer than that.
-const LONG_ATTEMPT_BITS: u32 = 4;
+const PATIENCE: u64 = 15;
 const EFFORT_BETWEEN_REPORTS: u64 = 1 << 20;
 
 /// The scratch words that [`run`] needs.
@@ -38,27 +37,32 @@ pub(super) const fn scratch_len(buffers: usize) -> usize {
 
 /// Only this knows the caller's effort, so a greater one goes the same way and then further.
 struct Budget<'a> {
-    effort: u64,
-    next_report: u64,
+    effort: Sum,
+    spent: Sum,
+    next_report: Sum,
     report: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
-    peak: Sum,
-    lower_bound: Sum,
+    /// The best peak and the lower bound, to report.
+    known: (Sum, Sum),
 }
 
 impl Budget<'_> {
-    fn allows(&mut self, spent: u64) -> bool {
-        if spent >= self.next_report {
-            self.next_report = spent.saturating_add(EFFORT_BETWEEN_REPORTS);
+    fn note(&mut self, problem: &Problem<'_>) {
+        self.known = (problem.peak.unwrap_or(highest()), problem.lower_bound);
+    }
+
+    fn allows(&mut self) -> bool {
+        if self.spent >= self.next_report {
+            self.next_report = self.spent + Sum::new(EFFORT_BETWEEN_REPORTS);
             let progress = Progress {
-                effort: spent,
-                peak: self.peak.wide(),
-                lower_bound: self.lower_bound.wide(),
+                effort: self.spent.wide(),
+                peak: self.known.0.wide(),
+                lower_bound: self.known.1.wide(),
             };
             if (self.report)(progress).is_break() {
                 return false;
             }
         }
-        spent < self.effort
+        self.spent < self.effort
     }
 }
 
@@ -70,52 +74,66 @@ pub(super) fn run(
     capacity: Option<Sum>,
     effort: u64,
     report: &mut dyn FnMut(Progress) -> ControlFlow<()>,
-    mut scratch: &mut [Word],
+    scratch: &mut [Word],
 ) {
-    let arrays = Arrays::carve(&mut scratch, problem.items.len());
-    let mut state = State::new(problem.items.shared(), arrays);
-    problem.lower_bound = problem.lower_bound.max(state.greatest_need());
     let mut budget = Budget {
-        effort,
-        next_report: EFFORT_BETWEEN_REPORTS,
+        effort: Sum::new(effort),
+        spent: Sum::zero(),
+        next_report: Sum::new(EFFORT_BETWEEN_REPORTS),
         report,
-        peak: highest(),
-        lower_bound: problem.lower_bound,
+        known: Default::default(),
     };
+    problem.lower_bound = problem
+        .lower_bound
+        .max(whole(problem, scratch).greatest_need());
+    budget.note(problem);
+    let goal = capacity.unwrap_or(problem.lower_bound);
+    if is_open(problem, capacity) && repair::run(problem, goal, &mut budget, scratch).is_some() {
+        search_whole(problem, capacity, &mut budget, scratch);
+    }
+}
+
+fn whole<'a>(problem: &Problem<'_>, mut scratch: &'a mut [Word]) -> State<'a> {
+    let items = problem.items.shared();
+    State::new(items, Arrays::carve(&mut scratch, items.len()))
+}
+
+fn is_open(problem: &Problem<'_>, capacity: Option<Sum>) -> bool {
+    !problem.is_settled(capacity) && capacity.is_none_or(|most| problem.lower_bound <= most)
+}
+
+#[inline(never)]
+fn search_whole(
+    problem: &mut Problem<'_>,
+    capacity: Option<Sum>,
+    budget: &mut Budget<'_>,
+    scratch: &mut [Word],
+) {
+    let mut state = whole(problem, scratch);
+    // One attempt in 32 is longer than the rest, or up to one in 4 if a proof is within reach.
+    let rarity = (problem.items.len() / 6).clamp(1, 4) as u32;
     let (mut number, mut halvings) = (0u32, 1u32);
-    while !problem.is_settled(capacity) && capacity.is_none_or(|most| problem.lower_bound <= most) {
+    while is_open(problem, capacity) {
+        budget.note(problem);
         number = number.wrapping_add(1);
-        budget.peak = problem.peak.unwrap_or(highest());
-        budget.lower_bound = problem.lower_bound;
-
+        let doublings = number.trailing_zeros().saturating_sub(rarity);
+        // Most attempts aim for the goal. The modest ones only try to beat the best peak.
+        let is_modest = doublings == 0 && number & if capacity.is_some() { 7 } else { 1 } == 0;
+        let goal = capacity.unwrap_or(problem.lower_bound);
         let just_better = problem.peak.map_or(highest(), |peak| peak - Sum::one());
-        let step = (just_better - problem.lower_bound).shifted_down(halvings);
-        let doublings = number
-            .trailing_zeros()
-            .saturating_sub(LONG_ATTEMPT_BITS - 1);
-        // With a capacity, a few attempts still lower the peak that the error would give.
-        let is_modest = number & if capacity.is_some() { 7 } else { 1 } == 0;
-        let target = match capacity {
-            Some(capacity) if doublings > 0 || !is_modest => capacity,
-            Some(capacity) => capacity.max(just_better - step),
-            None if doublings > 0 => just_better,
-            None if is_modest => just_better - step,
-            None => problem.lower_bound,
+        let target = if is_modest {
+            just_better - (just_better - goal).shifted_down(halvings)
+        } else if doublings > 0 {
+            capacity.unwrap_or(just_better)
+        } else {
+            goal
         };
-
-        match state.attempt(
-            target,
-            number,
-            PATIENCE.wrapping_shl(doublings),
-            &mut budget,
-        ) {
+        match state.attempt(target, number, PATIENCE.wrapping_shl(doublings), budget) {
             Outcome::Placed => keep(problem, &state),
             Outcome::Impossible if target == highest() => return,
             Outcome::Impossible => problem.lower_bound = target + Sum::one(),
-            // Aim nearer to the best peak each time, and then start again from half way.
-            Outcome::GaveUp if is_modest && doublings == 0 => {
-                halvings = halvings.wrapping_add(1) & 7
-            }
+            // Aim nearer to the best peak each time, and then start again from the goal.
+            Outcome::GaveUp if is_modest => halvings = halvings.wrapping_add(1) & 7,
             Outcome::GaveUp => {}
             Outcome::OutOfEffort => return,
         }

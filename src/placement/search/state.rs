@@ -107,11 +107,11 @@ pub(super) struct State<'a> {
     pub(super) spares: RecordsMut<'a, Sum>,
     /// For each section, the number of items that could be placed next.
     pub(super) choices: RecordsMut<'a, usize>,
-    /// For each section, the number of dead ends in it.
+    /// For each section, how often it has held a dead end, with older ones counting less.
     pub(super) blames: RecordsMut<'a, usize>,
 
     pub(super) has_padding: bool,
-    /// The effort spent. It has 64 bits, so that every target counts alike.
+    /// The effort that the budget is yet to hear of. It has 64 bits, so that every target counts alike.
     pub(super) spent: Sum,
 }
 
