@@ -1,0 +1,172 @@
+//! The `place` example, run as a user runs it.
+
+#[path = "support/examples.rs"]
+mod examples;
+mod model;
+
+use std::fs;
+use std::process::Command;
+
+use examples::*;
+use tileplan::placement::{Buffer, Placement};
+
+const HEADER: &str = "id,lower,upper,size\n";
+const THREE: &str = "id,lower,upper,size\na,0,2,100\nb,1,3,80\nc,2,4,60\n";
+
+fn place(file: &str, contents: &str, options: &str) -> Command {
+    let mut command = example(&format!("place {options}"));
+    command.arg(scratch_file(file, contents));
+    command
+}
+
+#[test]
+fn the_default_network_reaches_max_live() {
+    let report = report("place");
+    let rows = [
+        "hand_landmark_full.csv: 64 buffers",
+        "Max-live 4014080 0.0%",
+        "Greedy rule 4315136 7.5%",
+        "Peak 4014080 0.0%",
+        "No placement has a lower peak.",
+    ];
+    assert_rows(&report, &rows);
+    assert!(include_str!("../docs/placement.md").contains(&report));
+    assert_picture_is_current("place", "place.svg");
+    let help = printed(&mut example("place --help"));
+    assert!(help.contains(&format!("default: {},", Placement::DEFAULT_EFFORT)));
+}
+
+#[test]
+fn the_output_is_a_placement_and_reads_back_as_fixed() {
+    let output = scratch("selfie_offsets.csv");
+    printed(example("place examples/buffers/selfie_segmentation.csv --output").arg(&output));
+    let rows = csv::Reader::from_path(&output).unwrap().into_deserialize();
+    let split = |(_, lower, upper, size, offset): (u32, usize, usize, u64, u64)| {
+        (Buffer::new(size, lower..upper), offset)
+    };
+    let (buffers, offsets): (Vec<_>, Vec<_>) = rows.map(|row| split(row.unwrap())).unzip();
+    assert_eq!(model::placement::peak(&buffers, &offsets), Some(3_670_016));
+
+    let rows = [
+        "selfie_offsets.csv: 137 buffers, 137 at a fixed offset",
+        "Peak 3670016 0.0%",
+    ];
+    assert_rows(&printed(example("place").arg(&output)), &rows);
+}
+
+#[test]
+fn a_spreadsheets_file_keeps_its_columns_and_its_text() {
+    let saved = "\u{feff}Size,ID,Lower,Upper,Alignment,Offset,Note\r\n\r\n\
+                 100,\"<a&b>, c\",0,2,,8,first\r\n 80 ,d,1,3,64,,\r\n";
+    let (output, picture) = (scratch("saved_offsets.csv"), scratch("saved.svg"));
+    printed(
+        place("saved.csv", saved, "")
+            .arg("--output")
+            .arg(&output)
+            .arg("--svg")
+            .arg(&picture),
+    );
+    assert_eq!(
+        fs::read_to_string(output).unwrap(),
+        "Size,ID,Lower,Upper,Alignment,Offset,Note\n100,\"<a&b>, c\",0,2,,8,first\n80,d,1,3,64,128,\n"
+    );
+    let picture = fs::read_to_string(picture).unwrap();
+    assert!(picture.contains("&lt;a&amp;b&gt;, c") && !picture.contains("<a&b>"));
+}
+
+#[test]
+fn a_capacity_is_met_or_refused() {
+    let fits = printed(&mut place("fits.csv", THREE, "--capacity 1KiB"));
+    assert_rows(
+        &fits,
+        &["Peak 180 0.0%", "The peak fits the capacity of 1024 bytes."],
+    );
+    let cause = "no placement fits the capacity: the best peak reached is 180 bytes";
+    assert_refused(&mut place("over.csv", THREE, "--capacity 179"), cause);
+}
+
+#[test]
+fn a_long_search_shows_progress_and_stops_at_its_effort() {
+    let mut seed = 1u64;
+    let below = |limit| {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (seed >> 33) % limit
+    };
+    let mut rows = HEADER.to_owned();
+    for (id, buffer) in model::placement::jigsaw(60, 1000, 12, 150, below)
+        .iter()
+        .enumerate()
+    {
+        let steps = buffer.lifetime();
+        rows += &format!("{id},{},{},{}\n", steps.start, steps.end, buffer.size());
+    }
+    let output = place("hard.csv", &rows, "--capacity 1000 --effort 1100000")
+        .output()
+        .unwrap();
+    let messages = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(
+        messages.starts_with("searching: the best peak is "),
+        "{messages}"
+    );
+    assert!(messages.contains("was found at this effort"), "{messages}");
+
+    let quick = printed(&mut place("hard.csv", &rows, "--effort 0"));
+    assert_rows(
+        &quick,
+        &["More --effort may lower the peak, but not below 1000 bytes."],
+    );
+}
+
+#[test]
+fn lists_at_the_limits_are_drawn() {
+    for (rows, peak) in [
+        ("a,3,3,0\n", "Peak 0 -"),
+        (
+            "a,0,4294967295,18446744073709551615\n",
+            "Peak 18446744073709551615 0.0%",
+        ),
+    ] {
+        let picture = scratch("limits.svg");
+        let mut command = place("limits.csv", &format!("{HEADER}{rows}"), "");
+        assert_rows(&printed(command.arg("--svg").arg(&picture)), &[peak]);
+        assert!(!fs::read_to_string(picture).unwrap().contains("NaN"));
+    }
+}
+
+#[test]
+fn a_fault_is_named_by_its_row_and_id() {
+    for (row, cause) in [
+        ("b,2,1,4,,", "row 3: buffer \"b\" has `upper` below `lower`"),
+        (
+            "b,0,1,4,0,",
+            "row 3: buffer \"b\" needs an `alignment` of at least 1",
+        ),
+        (
+            "b,0,1,4,4,10",
+            "row 3: buffer \"b\" has an `offset` that is not a multiple",
+        ),
+        (
+            "b,1,3,4,,7",
+            "row 3: buffer \"b\" shares memory with buffer \"a\" in row 2",
+        ),
+        (
+            "b,0,1,18446744073709551615,,",
+            "row 3: buffer \"b\" would end past",
+        ),
+        ("b,0,1,-4,,", "row 3: `size` is \"-4\""),
+    ] {
+        let rows = format!("id,lower,upper,size,alignment,offset\na,0,2,8,,0\n{row}\n");
+        assert_refused(&mut place("fault.csv", &rows, ""), cause);
+    }
+    assert_refused(&mut place("fault.csv", HEADER, ""), "no buffers");
+    assert_refused(
+        &mut place("fault.csv", "id,lower,size\n", ""),
+        "no column `upper`",
+    );
+    assert_refused(&mut example("place no_such.csv"), "cannot read");
+    assert_refused(&mut example("place --output no/such.csv"), "cannot write");
+    assert_refused(&mut example("place --effort -1"), "--effort");
+    assert_refused(&mut example("place --capacity lots"), "--capacity");
+    assert_survives_closed_pipes("place", "place no_such.csv");
+}
