@@ -1,6 +1,6 @@
 //! The checks that admit an operand to a nest.
 
-use super::blocks::{non_negative_at, positive_at};
+use super::checks::{non_negative_at, positive_at};
 use super::operand::{Follows, Link, NONE, Tensor};
 use super::set::Set;
 use super::{Dimension, Nest, Operand, Role, Window};
@@ -62,6 +62,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
                     if window.outputs != len {
                         return Err(Error::WindowExtentDiffers { operand, axis });
                     }
+                    tensor.has_window = true;
                     (link.window, len) =
                         (self.share_window(tensor, link.axis, window)?, window.len);
                 }

@@ -3,14 +3,14 @@
 //! An operand is moved in *passes*, each of which takes every one of its blocks once. It makes one
 //! pass for each turn of the loops that it does not use but that enclose one that it does.
 
-use super::blocks::over_rounding_up;
 use super::long::Long;
+use super::loops::over_rounding_up;
 use super::operand::Tensor;
 use super::set::Set;
 use super::{Nest, Window};
-use crate::Int;
 use crate::num::Num;
 use crate::storage::{read, write};
+use crate::{Int, Interval};
 
 /// What the cost needs to know of the sizes. No cost falls when one of these grows.
 #[derive(Clone, Copy)]
@@ -147,7 +147,10 @@ impl<T: Int> Window<T> {
     /// The inputs that blocks of `size` outputs read, added up.
     pub(super) fn total_reads(&self, size: Num<T>) -> u64 {
         let full = (self.outputs - Num::one()).over(size);
-        let last = self.read(full * size, self.outputs).inputs.len();
+        let last = self
+            .read(Interval::between(full * size, self.outputs))
+            .inputs
+            .len();
         let pitch = Long::product(size, self.stride);
         let ends = self.inputs_below_each(self.stretch(size), pitch, full);
         let starts = self.inputs_below_each(Long::ZERO, pitch, full);

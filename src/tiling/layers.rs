@@ -1,6 +1,6 @@
 //! The usual layers of a network as nests, and the names of their operands and axes.
 
-use super::blocks::{non_negative_at, same_len};
+use super::checks::{non_negative_at, same_len};
 use super::operand::NONE;
 use super::set::Set;
 use super::{Dimension, Kernel, Nest, Operand, Role, Window};

@@ -34,11 +34,13 @@
 
 mod admit;
 mod blocks;
+mod checks;
 mod cost;
 mod footprint;
 mod kernel;
 mod layers;
 mod long;
+mod loops;
 mod nest;
 mod operand;
 mod overlapping;

@@ -1,6 +1,6 @@
 //! A loop nest and its settings.
 
-use super::blocks::{non_negative_at, positive_at};
+use super::checks::{non_negative_at, positive_at};
 use super::operand::{NONE, Tensor};
 use super::set::Set;
 use super::{Operand, Role, Window};

@@ -1,7 +1,7 @@
 //! Operands, as the caller describes them and as a nest keeps them.
 
 use super::Window;
-use super::blocks::positive_at;
+use super::checks::positive_at;
 use super::set::Set;
 use crate::int::fit;
 use crate::num::Num;
@@ -105,7 +105,7 @@ impl<'a, T: Int> Operand<'a, T> {
 }
 
 /// The axis and the window that a dimension follows, as positions in the nest's lists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(super) struct Link {
     pub(super) axis: u8,
@@ -129,6 +129,7 @@ pub(super) struct Tensor<T: Int, const MAX_RANK: usize> {
     /// `None` if the nest has no operand of this number.
     pub(super) role: Option<Role>,
     pub(super) rank: u8,
+    pub(super) has_window: bool,
     pub(super) axes: Set,
     pub(super) links: [Link; MAX_RANK],
     pub(super) shape: [Num<T>; MAX_RANK],
@@ -144,6 +145,7 @@ impl<T: Int, const MAX_RANK: usize> Tensor<T, MAX_RANK> {
         Self {
             role: None,
             rank: 0,
+            has_window: false,
             axes: Set::EMPTY,
             links: [Link::NOTHING; MAX_RANK],
             shape: [Num::one(); MAX_RANK],

@@ -1,6 +1,6 @@
 //! An axis covered by pieces that overlap.
 
-use super::blocks::over_rounding_up;
+use super::loops::over_rounding_up;
 use crate::int::{fit, non_negative, positive};
 use crate::num::Num;
 use crate::storage::{List, list, plan_of_items};

@@ -2,12 +2,13 @@
 
 use core::fmt;
 
-use super::blocks::div_rem;
-use super::operand::{Link, Tensor};
+use super::loops::unrolled;
+use super::operand::Tensor;
 use super::tiled::Slots;
-use super::{Role, Step, Window};
+use super::{Reads, Role, Step, Window};
 use crate::layout::{Block, PerAxis, View};
 use crate::num::Num;
+use crate::storage::read;
 use crate::{Error, Int, Interval};
 
 /// What a [`Step`] uses of one operand: a block of the tensor, and the slot that holds it.
@@ -22,7 +23,7 @@ use crate::{Error, Int, Interval};
 /// let tiling = Tiling::new(&nest, &[40, 8], &[TIME])?;
 /// let input = tiling.steps().get(0).unwrap().operand(INPUT)?;
 /// assert_eq!(input.block().intervals(), [0..42, 0..8]);
-/// assert_eq!(input.padding(), [(2, 0), (0, 0)]);
+/// assert_eq!((input.reads()[TIME].before, input.reads()[TIME].after), (2, 0));
 /// assert_eq!((input.slot(), input.bytes()), ((1280..1984).into(), (1280..1952).into()));
 /// assert_eq!((input.slot_view().offset(), input.element_bytes()), (640, 2));
 ///
@@ -88,31 +89,33 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     /// step reads only padding.
     #[inline]
     pub fn block(&self) -> Block<T, MAX_RANK> {
-        let mut intervals = [Interval::default(); MAX_RANK];
-        for (interval, (link, &len)) in intervals.iter_mut().zip(self.tensor.dimensions()) {
-            let (start, end) = self.positions(link, len);
-            *interval = match self.window_of(link) {
-                Some(window) => window.read(start, end).inputs,
-                None => Interval::between(start, end),
-            };
+        if self.tensor.has_window {
+            self.block_through_windows()
+        } else {
+            self.positions()
         }
-        Block::from_parts(intervals, self.tensor.rank.into())
     }
 
-    /// For each dimension, the positions of padding that the step reads before and after the block.
-    #[inline]
+    /// The block with its padding: what the step reads along each dimension.
+    #[inline(never)]
     #[must_use]
-    pub fn padding(&self) -> PerAxis<(T, T), MAX_RANK> {
-        let mut values = [(T::zero(), T::zero()); MAX_RANK];
-        for (padding, (link, &len)) in values.iter_mut().zip(self.tensor.dimensions()) {
-            if let Some(window) = self.window_of(link) {
-                let (start, end) = self.positions(link, len);
-                let reads = window.read(start, end);
-                *padding = (reads.before, reads.after);
-            }
+    pub fn reads(&self) -> PerAxis<Reads<T>, MAX_RANK> {
+        let positions = self.positions();
+        let values = unrolled(
+            #[inline(always)]
+            |dimension| {
+let (before, inputs, after) = self.reads_along(&positions, dimension);
+                Reads {
+                    before,
+                    inputs,
+                    after,
+                }
+            },
+        );
+        PerAxis {
+            values,
+            rank: positions.rank(),
         }
-        let rank = self.tensor.rank.into();
-        PerAxis { values, rank }
     }
 
     /// The window of a dimension as a kernel sees it: its outputs are those of the step and its
@@ -123,14 +126,14 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     /// If the operand has no such dimension.
     #[inline]
     pub fn window(&self, dimension: usize) -> Result<Window<T>, Error> {
-        let (link, &len) = (self.tensor.dimensions().nth(dimension)).ok_or(Error::NoSuchAxis {
-            axis: dimension,
-            rank: self.tensor.rank.into(),
-        })?;
-        let (start, end) = self.positions(link, len);
-        Ok(match self.window_of(link) {
-            Some(window) => window.localised(start, end),
-            None => Window::identity(end - start),
+        let (axis, rank) = (dimension, self.tensor.rank.into());
+        if axis >= rank {
+            return Err(Error::NoSuchAxis { axis, rank });
+        }
+        let positions = read(self.positions().intervals(), dimension);
+        Ok(match self.window_of(dimension) {
+            Some(window) => window.localised(positions),
+            None => Window::identity(Num::of(positions.len())),
         })
     }
 
@@ -174,7 +177,7 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     #[inline]
     #[must_use]
     pub fn is_loaded(&self) -> bool {
-        self.tensor.role == Some(Role::Input) && div_rem(self.step.index, self.slots.period).1 == 0
+        self.tensor.role == Some(Role::Input) && self.step.index % self.slots.turns.period == 0
     }
 
     /// Whether it is loaded into a slot that the step before does not use, so that the load may run
@@ -182,7 +185,7 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     #[inline]
     #[must_use]
     pub fn may_load_early(&self) -> bool {
-        self.is_loaded() && self.step.index > 0 && self.slots.count > 1
+        self.is_loaded() && self.step.index > 0 && self.slots.turns.count.get() > 1
     }
 
     /// Whether the block has to be stored after the step. That store must end before the slot is
@@ -196,25 +199,46 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     /// Which of the operand's slots it has.
     #[inline(always)]
     fn turn(&self) -> usize {
-        div_rem(
-            div_rem(self.step.index, self.slots.period).0,
-            self.slots.count,
-        )
-        .1
+        self.slots.turns.at(self.step.index)
     }
 
-    /// The step's interval of the axis that a dimension follows.
+    #[inline(never)]
+    fn block_through_windows(&self) -> Block<T, MAX_RANK> {
+        let positions = self.positions();
+        let intervals = unrolled(#[inline(always)] |dimension| self.reads_along(&positions, dimension).1);
+        Block::from_parts(intervals, positions.rank())
+    }
+
+    /// The step's interval of the axis that each dimension follows, before any window.
+    #[inline(never)]
+    fn positions(&self) -> Block<T, MAX_RANK> {
+        let intervals = unrolled(#[inline(always)] |dimension| {
+            let axis = read(&self.tensor.links, dimension).axis;
+            match self.step.tiling.loops.get(axis as usize) {
+                Some(axis) => axis.at(self.step.index),
+                None => Interval::between(Num::zero(), read(&self.tensor.shape, dimension)),
+            }
+        });
+        Block::from_parts(intervals, self.tensor.rank.into())
+    }
+
+    /// The fields of a [`Reads`]. Apart they stay in registers, and together they are copied twice.
     #[inline(always)]
-    fn positions(&self, link: &Link, len: Num<T>) -> (Num<T>, Num<T>) {
-        match self.step.tiling.loops.get(link.axis as usize) {
-            Some(axis) => axis.at(self.step.index),
-            None => (Num::zero(), len),
+    fn reads_along(&self, positions: &Block<T, MAX_RANK>, dimension: usize) -> (T, Interval<T>, T) {
+        let positions = read(&positions.0.values, dimension);
+        match self.window_of(dimension) {
+            Some(window) => {
+                let reads = window.read(positions);
+                (reads.before, reads.inputs, reads.after)
+            }
+            None => (T::zero(), positions, T::zero()),
         }
     }
 
     #[inline(always)]
-    fn window_of(&self, link: &Link) -> Option<&'a Window<T>> {
-        self.step.tiling.nest.windows.get(link.window as usize)
+    fn window_of(&self, dimension: usize) -> Option<&'a Window<T>> {
+        let window = read(&self.tensor.links, dimension).window;
+        self.step.tiling.nest.windows.get(window as usize)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use core::iter::FusedIterator;
 
-use super::blocks::div_rem;
+use super::loops::Turns;
 use super::{Piece, Role, Step, Tiling};
 use crate::Int;
 
@@ -75,36 +75,34 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     fn copy(&self) -> Option<Action<'a, T, MAX_RANK, MAX_OPERANDS>> {
         let tiling = self.tiling;
         let tensor = tiling.nest.tensors.get(self.operand)?;
-        let slots = tiling.slots.get(self.operand)?;
-        if !tensor.is_moved() {
+        let Turns { period, count } = tiling.slots.get(self.operand)?.turns;
+        // The operand's moves are numbered, and only a step that begins one has anything to do.
+        if !tensor.is_moved() || self.step % period != 0 {
             return None;
         }
-        // The operand's moves are numbered, and only a step that begins one has anything to do.
-        let (current, 0) = div_rem(self.step, slots.period) else {
-            return None;
-        };
+        let current = self.step / period;
         let is_input = tensor.role == Some(Role::Input);
         let (first, end) = if is_input {
-            loads(self.phase, current, slots.count)
+            loads(self.phase, current, count.get())
         } else {
             stores(
                 self.phase,
                 current,
-                slots.count,
+                count.get(),
                 self.step == tiling.step_count,
             )
         };
         let number = first.saturating_add(self.given);
-        if number >= end.min(div_rem(tiling.step_count, slots.period).0) {
+        if number >= end.min(tiling.step_count / period) {
             return None;
         }
         // A load belongs to the first step on its block, and a store to the last.
         let later = if is_input {
             0
         } else {
-            slots.period.wrapping_sub(1)
+            period.get().wrapping_sub(1)
         };
-        let index = number.wrapping_mul(slots.period).wrapping_add(later);
+        let index = number.wrapping_mul(period.get()).wrapping_add(later);
         let piece = Piece::new(Step { tiling, index }, self.operand)?;
         Some(match self.phase {
             Phase::Wait => Action::Wait(piece),

@@ -5,9 +5,9 @@
 //! an axis are tried downwards from the largest that fits, and are given up once the cost is too
 //! high even with every later axis at the largest size that it could take alone.
 
-use super::blocks::over_rounding_up;
 use super::cost::{Counts, Passes};
 use super::long::Long;
+use super::loops::over_rounding_up;
 use super::set::Set;
 use super::{Nest, Tiling, Window};
 use crate::int::non_negative;

@@ -1,6 +1,6 @@
 //! The steps of a tiling.
 
-use super::blocks::{div_rem, intervals_at};
+use super::loops::intervals_at;
 use super::{Piece, Tiling};
 use crate::layout::PerAxis;
 use crate::storage::{List, list};
@@ -87,14 +87,14 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     #[inline]
     #[must_use]
     pub fn starts_reduction(&self) -> bool {
-        div_rem(self.index, self.tiling.reduction_period).1 == 0
+        self.index % self.tiling.reduction_period == 0
     }
 
     /// Whether it is the last step on its block of the outputs, and so writes the result.
     #[inline]
     #[must_use]
     pub fn ends_reduction(&self) -> bool {
-        div_rem(self.index.wrapping_add(1), self.tiling.reduction_period).1 == 0
+        self.index.wrapping_add(1) % self.tiling.reduction_period == 0
     }
 
     /// What it uses of the operand with this number.

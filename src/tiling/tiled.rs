@@ -1,7 +1,10 @@
 //! A nest with its sizes, its order and its slots.
 
-use super::blocks::{Loop, positive_at, same_len};
+use core::num::NonZeroUsize;
+
+use super::checks::{positive_at, same_len};
 use super::cost::Traffic;
+use super::loops::{Loop, Turns, at_least_one};
 use super::set::Set;
 use super::{Nest, Schedule, Steps};
 use crate::layout::PerAxis;
@@ -34,7 +37,7 @@ use crate::{Argument, Error, Int, Quantity};
 pub struct Tiling<T: Int, const MAX_RANK: usize = 4, const MAX_OPERANDS: usize = 6> {
     pub(super) step_count: usize,
     /// The steps from the start of a reduction to the start of the next.
-    pub(super) reduction_period: usize,
+    pub(super) reduction_period: NonZeroUsize,
     pub(super) loops: [Loop<T>; MAX_RANK],
     pub(super) slots: [Slots<T>; MAX_OPERANDS],
     pub(super) nest: Nest<T, MAX_RANK, MAX_OPERANDS>,
@@ -49,10 +52,9 @@ pub struct Tiling<T: Int, const MAX_RANK: usize = 4, const MAX_OPERANDS: usize =
 pub(super) struct Slots<T: Int> {
     pub(super) offset: Num<T>,
     pub(super) bytes: Num<T>,
-    pub(super) count: usize,
     pub(super) first_tag: usize,
-    /// The steps that the operand stays on one block.
-    pub(super) period: usize,
+    /// A turn for each slot, which lasts while the operand stays on one block.
+    pub(super) turns: Turns,
 }
 
 /// Each method takes O(operands × rank) at most, and is in the [example](Self#example) or in the
@@ -75,7 +77,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Tiling<T, MAX_RAN
         let kept = nest.output()?.axes;
         let mut tiling = Self {
             step_count: usize::from(!nest.is_idle(kept)),
-            reduction_period: 1,
+            reduction_period: NonZeroUsize::MIN,
             loops: [Loop::default(); MAX_RANK],
             slots: [Slots::default(); MAX_OPERANDS],
             nest: *nest,
@@ -214,7 +216,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Tiling<T, MAX_RAN
                 self.step_count = axis.enclose(self.step_count)?;
             }
             if !kept.has(axis) {
-                self.reduction_period = self.step_count;
+                self.reduction_period = at_least_one(self.step_count);
             }
         }
         Ok(())
@@ -236,12 +238,12 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Tiling<T, MAX_RAN
                 let (bytes, count) = nest.slots_of(tensor, &sizes, cut);
                 let innermost = self.order.iter().rfind(|&&axis| tensor.axes.has(axis));
                 let innermost = innermost.and_then(|&axis| self.loops.get(axis));
+                let period = innermost.map_or(self.step_count, |axis| axis.turns.period.get());
                 *slots = Slots {
                     offset: Num::new(footprint),
                     bytes: Num::new(bytes),
-                    count,
                     first_tag: self.slot_count,
-                    period: innermost.map_or(self.step_count, |axis| axis.period),
+                    turns: Turns::new(period, count),
                 };
                 footprint = footprint.saturating_add(bytes.saturating_mul(count as u64));
                 self.slot_count = self.slot_count.checked_add(count).ok_or(too_large)?;

@@ -44,6 +44,8 @@ pub struct Window<T: Int> {
     pub(super) before: Num<T>,
     after: Num<T>,
     pub(super) outputs: Num<T>,
+    /// The span, or 0 if positions in the padded input may not fit `T`.
+    short_span: Num<T>,
 }
 
 /// The stretch of a padded input that some outputs read. [Example](Window#example).
@@ -90,6 +92,10 @@ impl<T: Int> Window<T> {
         window.outputs = last.plus(Long::ONE).fit(Quantity::Outputs)?;
         let overhang = last.times(stride).plus(span).saturating_sub(input_end);
         window.after = window.after.max(overhang.fit(Quantity::Padding)?);
+        let padded_len = input_end.plus(Long::of(window.after));
+        window.short_span = padded_len
+            .fit(Quantity::Padding)
+            .map_or(Num::zero(), |_| span.num());
         Ok(window)
     }
 
@@ -146,7 +152,7 @@ impl<T: Int> Window<T> {
         if first == end {
             return Ok(Reads::default());
         }
-        Ok(self.read(first, end))
+        Ok(self.read(Interval::between(first, end)))
     }
 
     /// The outputs whose spans touch no padding.
@@ -221,18 +227,19 @@ impl<T: Int> Window<T> {
             before: Num::zero(),
             after: Num::zero(),
             outputs: len,
+            short_span: Num::one(),
         }
     }
 
-    /// The same window over only what the outputs `first..end` read, with both counted from 0.
+    /// The same window over only what `outputs` read, with both counted from 0.
     #[inline]
-    pub(super) fn localised(&self, first: Num<T>, end: Num<T>) -> Self {
-        let reads = self.read(first, end);
+    pub(super) fn localised(&self, outputs: Interval<T>) -> Self {
+        let reads = self.read(outputs);
         Self {
             len: Num::of(reads.inputs.len()),
             before: Num::of(reads.before),
             after: Num::of(reads.after),
-            outputs: end - first,
+            outputs: Num::of(outputs.len()),
             ..*self
         }
     }
@@ -249,23 +256,37 @@ impl<T: Int> Window<T> {
     }
 
     /// [`reads`](Self::reads) for at least one output, and only those that exist.
-    #[inline]
-    pub(super) fn read(&self, first: Num<T>, end: Num<T>) -> Reads<T> {
-        let (start, end) = (Long::product(first, self.stride), self.stretch(end));
-        let ((skipped, low), (padded, high)) = (self.below(start), self.below(end));
-        let before = padded - skipped;
-        Reads {
-            before: before.value(),
-            inputs: Interval::between(low, high),
-            after: (end.num() - start.num() - before - (high - low)).value(),
+    #[inline(never)]
+    pub(super) fn read(&self, outputs: Interval<T>) -> Reads<T> {
+        let (first, end) = outputs.ends();
+        if self.short_span.is_zero() {
+            return self.read_long(first, end);
         }
+        let below = |position: Num<T>| {
+            let padding = position.min(self.before);
+            [position, padding, self.len.min(position - padding)]
+        };
+        let end = (end - Num::one()) * self.stride + self.short_span;
+        between(below(first * self.stride), below(end))
     }
 
-    /// How many positions of the leading padding, and how many inputs, lie below `position`.
-    #[inline(always)]
-    fn below(&self, position: Long<T>) -> (Num<T>, Num<T>) {
+    /// What lies below `tap` of `output`, or below the position after it, in a long input.
+    #[cold]
+    #[inline(never)]
+    fn below_long(&self, output: Num<T>, tap: Num<T>, is_after: bool) -> [Num<T>; 3] {
+        let position = Long::product(output, self.stride)
+            .plus(Long::product(tap, self.dilation))
+            .plus(Long::new(is_after.into()));
         let padding = position.at_most(self.before);
-        (padding, position.minus(Long::of(padding)).at_most(self.len))
+        let inputs = position.minus(Long::of(padding)).at_most(self.len);
+        [position.num(), padding, inputs]
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn read_long(&self, first: Num<T>, end: Num<T>) -> Reads<T> {
+        let high = self.below_long(end - Num::one(), self.size - Num::one(), true);
+        between(self.below_long(first, Num::zero(), false), high)
     }
 
     #[inline(always)]
@@ -279,6 +300,21 @@ impl<T: Int> Window<T> {
         let starts = end.plus(Long::ONE).saturating_sub(self.span());
         let outputs = starts.over_rounding_up(Long::of(self.stride));
         outputs.at_most(self.outputs)
+    }
+}
+
+/// What lies between two places in a padded input. Each is given as the numbers of positions, of
+/// positions of leading padding, and of inputs that lie below it. The first may have wrapped.
+#[inline(always)]
+fn between<T: Int>(
+    [start, skipped, low]: [Num<T>; 3],
+    [end, padded, high]: [Num<T>; 3],
+) -> Reads<T> {
+    let before = padded - skipped;
+    Reads {
+        before: before.value(),
+        inputs: Interval::between(low, high),
+        after: (end - start - before - (high - low)).value(),
     }
 }
 

@@ -266,9 +266,10 @@ impl Layer {
             assert_eq!(step.operands().count(), self.operands.len());
 
             for (piece, operand) in step.operands().zip(&self.operands) {
-                let (own, padding) = (piece.block(), piece.padding());
+                let (own, all_reads) = (piece.block(), piece.reads());
                 for (dim, reads) in operand.reads(block).into_iter().enumerate() {
-                    let (before, after) = padding[dim];
+                    let tiling::Reads { before, inputs, after } = all_reads[dim];
+assert_eq!(inputs, own.intervals()[dim]);
                     assert_eq!(
                         (wide(before), range(&own.intervals()[dim]), wide(after)),
                         reads

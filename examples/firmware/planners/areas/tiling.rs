@@ -39,7 +39,7 @@ fn add_actions<T: Int, const RANK: usize, const OPERANDS: usize>(
 ) {
     for action in tiling.schedule().take(actions) {
         match action {
-            Action::Load(piece) => digest.add((piece.block(), piece.padding(), piece.slot())),
+            Action::Load(piece) => digest.add((piece.block(), piece.reads(), piece.slot())),
             Action::Store(piece) => digest.add((piece.block(), piece.bytes())),
             Action::Wait(piece) => digest.add(piece.tag()),
             Action::Compute(step) => digest.add((step.block(), step.ends_reduction())),

@@ -3,7 +3,7 @@ use core::hint::black_box;
 use tileplan::Error;
 use tileplan::tiling::image::{CHANNELS, COLUMNS, ROWS};
 use tileplan::tiling::{
-    Action, Blocks, INPUT, Kernel, Nest, Overlapping, Piece, Step, Tiling, Window,
+    Action, Blocks, INPUT, Kernel, Nest, OUTPUT, Overlapping, Step, Tiling, WEIGHTS, Window,
 };
 
 pub struct Input<'a> {
@@ -64,13 +64,17 @@ fn keep<X>(value: &X) {
     black_box(value);
 }
 
+#[inline(always)]
 fn whole_step(step: Step<u32>) -> Result<usize, Error> {
-    keep(&(step.block(), step.starts_reduction(), step.ends_reduction()));
-    keep(&step.operand(INPUT)?.padding());
-    step.operands().for_each(|piece: Piece<u32>| {
-        keep(&piece.block());
-        keep(&(piece.slot(), piece.is_loaded(), piece.is_stored()));
-    });
+    keep(&step.block());
+    keep(&(step.starts_reduction(), step.ends_reduction()));
+    let (input, weights) = (step.operand(INPUT)?, step.operand(WEIGHTS)?);
+    let output = step.operand(OUTPUT)?;
+    keep(&input.reads());
+    keep(&weights.block());
+    keep(&output.block());
+    keep(&[input.slot(), weights.slot(), output.slot()]);
+    keep(&[input.is_loaded(), weights.is_loaded(), output.is_stored()]);
     Ok(step.index() + 1)
 }
 

@@ -102,7 +102,7 @@ fn tilings<T: Int>() {
         Piece::<T>::role,
         Piece::<T>::element_bytes,
         Piece::<T>::block,
-        Piece::<T>::padding,
+        Piece::<T>::reads,
         Piece::<T>::window,
         Piece::<T>::slot,
         Piece::<T>::bytes,
