@@ -1,7 +1,8 @@
 //! A plain grid of blocks.
 
-use super::checks::{non_negative_at, positive_at, same_len};
+use super::checks::{non_negative_at, positive_at};
 use super::loops::{Loop, intervals_at};
+use crate::int::exact_len;
 use crate::layout::Block;
 use crate::num::Num;
 use crate::storage::{List, list, numbered, plan_of_items};
@@ -38,7 +39,7 @@ impl<T: Int, const MAX_RANK: usize> Blocks<T, MAX_RANK> {
     /// `usize`.
     pub fn new(shape: &[T], sizes: &[T]) -> Result<Self, Error> {
         let rank = shape.len();
-        same_len(sizes.len(), rank, Argument::Sizes)?;
+        exact_len(sizes.len(), rank, Argument::Sizes)?;
         let mut loops = [Loop::default(); MAX_RANK];
         let used = loops.get_mut(..rank).ok_or(Error::RankTooHigh { rank })?;
         for (axis, (slot, (&len, &size))) in numbered(used.iter_mut().zip(shape.iter().zip(sizes)))

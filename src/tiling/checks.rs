@@ -27,12 +27,3 @@ pub(super) fn positive_at<T: Int>(
     }
     non_negative_at(value, argument, position)
 }
-
-#[inline]
-pub(super) fn same_len(len: usize, expected: usize, argument: Argument) -> Result<(), Error> {
-    if len != expected {
-        let expected = expected as u64;
-        return Err(Error::WrongLen { argument, expected });
-    }
-    Ok(())
-}

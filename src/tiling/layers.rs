@@ -1,10 +1,10 @@
 //! The usual layers of a network as nests, and the names of their operands and axes.
 
-use super::checks::{non_negative_at, same_len};
+use super::checks::non_negative_at;
 use super::operand::NONE;
 use super::set::Set;
 use super::{Dimension, Kernel, Nest, Operand, Role, Window};
-use crate::int::{non_negative, positive};
+use crate::int::{exact_len, non_negative, positive};
 use crate::storage::{between, numbered, write};
 use crate::{Argument, Error, Int};
 
@@ -219,7 +219,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         positive(bytes, Argument::ElementBytes)?;
         let (&input_channels, space) = shape.split_last().ok_or(Error::Empty(Argument::Shape))?;
         let last = space.len();
-        same_len(kernels.len(), last, Argument::Kernels)?;
+        exact_len(kernels.len(), last, Argument::Kernels)?;
         non_negative_at(input_channels, Argument::Shape, last)?;
         // A convolution has one more axis, and its weights have one more dimension, at the front.
         let extra = usize::from(channels.is_some());

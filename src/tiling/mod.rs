@@ -10,25 +10,26 @@
 //! # Example
 //! ```
 //! use tileplan::tiling::{Action, Kernel, Nest, OUTPUT};
+//! use tileplan::transfer::Engine;
 //!
 //! // A 3 × 3 convolution of int8 from 16 channels to 32, with a bias of `i32`, in 16 KiB.
 //! let kernels = [Kernel::new(3).stride(2).same(); 2];
 //! let nest = Nest::<u32>::convolution(&[48, 48, 16], 32, &kernels, 1)?.bias(4)?.inner_grain(4)?;
 //! let tiling = nest.fit(16 << 10)?;
 //!
-//! let mut computed = 0;
+//! let (mut moved, mut computed) = (0, 0);
 //! for action in tiling.schedule() {
 //!     match action {
 //!         Action::Load(piece) | Action::Store(piece) => {
-//!             // These are the two sides of a transfer.
-//!             let in_tensor = nest.view(piece.operand())?.block(&piece.block())?;
-//!             assert_eq!(in_tensor.shape(), piece.slot_view().shape());
+//!             for descriptor in piece.transfers(&Engine::BCM2835)? {
+//!                 moved += u64::from(descriptor.bytes());
+//!             }
 //!         }
 //!         Action::Wait(piece) => assert!(piece.tag() < tiling.slot_count()),
 //!         Action::Compute(step) => computed += step.operand(OUTPUT)?.bytes().len(),
 //!     }
 //! }
-//! assert_eq!(computed, nest.bytes(OUTPUT)?);
+//! assert_eq!((moved, computed), (tiling.bytes_moved()?, nest.bytes(OUTPUT)?));
 //! # Ok::<(), tileplan::Error>(())
 //! ```
 
@@ -50,6 +51,7 @@ mod search;
 mod set;
 mod step;
 mod tiled;
+mod views;
 mod window;
 
 pub use blocks::Blocks;

@@ -6,7 +6,7 @@ use super::loops::unrolled;
 use super::operand::Tensor;
 use super::tiled::Slots;
 use super::{Reads, Role, Step, Window};
-use crate::layout::{Block, PerAxis, View};
+use crate::layout::{Block, PerAxis};
 use crate::num::Num;
 use crate::storage::read;
 use crate::{Error, Int, Interval};
@@ -37,7 +37,7 @@ use crate::{Error, Int, Interval};
 pub struct Piece<'a, T: Int, const MAX_RANK: usize = 4, const MAX_OPERANDS: usize = 6> {
     step: Step<'a, T, MAX_RANK, MAX_OPERANDS>,
     operand: usize,
-    tensor: &'a Tensor<T, MAX_RANK>,
+    pub(super) tensor: &'a Tensor<T, MAX_RANK>,
     slots: &'a Slots<T>,
 }
 
@@ -104,7 +104,7 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
         let values = unrolled(
             #[inline(always)]
             |dimension| {
-let (before, inputs, after) = self.reads_along(&positions, dimension);
+                let (before, inputs, after) = self.reads_along(&positions, dimension);
                 Reads {
                     before,
                     inputs,
@@ -130,7 +130,7 @@ let (before, inputs, after) = self.reads_along(&positions, dimension);
         if axis >= rank {
             return Err(Error::NoSuchAxis { axis, rank });
         }
-        let positions = read(self.positions().intervals(), dimension);
+        let positions = self.positions_along(dimension);
         Ok(match self.window_of(dimension) {
             Some(window) => window.localised(positions),
             None => Window::identity(Num::of(positions.len())),
@@ -153,14 +153,6 @@ let (before, inputs, after) = self.reads_along(&positions, dimension);
         let start = Num::of(self.slot().start);
         let len = Num::of(self.block().elements()) * Num::of(self.element_bytes());
         Interval::between(start, start + len)
-    }
-
-    /// The block where it lies in local memory: the destination of a load, or the source of a store.
-    #[inline]
-    pub fn slot_view(&self) -> View<T, MAX_RANK> {
-        let mut view = self.block().view();
-        view.offset = Num::of(self.slot().start).over(Num::of(self.element_bytes()));
-        view
     }
 
     /// The number of its slot, below [`slot_count`](super::Tiling::slot_count). The
@@ -205,21 +197,30 @@ let (before, inputs, after) = self.reads_along(&positions, dimension);
     #[inline(never)]
     fn block_through_windows(&self) -> Block<T, MAX_RANK> {
         let positions = self.positions();
-        let intervals = unrolled(#[inline(always)] |dimension| self.reads_along(&positions, dimension).1);
+        let intervals = unrolled(
+            #[inline(always)]
+            |dimension| self.reads_along(&positions, dimension).1,
+        );
         Block::from_parts(intervals, positions.rank())
     }
 
     /// The step's interval of the axis that each dimension follows, before any window.
     #[inline(never)]
     fn positions(&self) -> Block<T, MAX_RANK> {
-        let intervals = unrolled(#[inline(always)] |dimension| {
-            let axis = read(&self.tensor.links, dimension).axis;
-            match self.step.tiling.loops.get(axis as usize) {
-                Some(axis) => axis.at(self.step.index),
-                None => Interval::between(Num::zero(), read(&self.tensor.shape, dimension)),
-            }
-        });
+        let intervals = unrolled(
+            #[inline(always)]
+            |dimension| self.positions_along(dimension),
+        );
         Block::from_parts(intervals, self.tensor.rank.into())
+    }
+
+    #[inline(always)]
+    pub(super) fn positions_along(&self, dimension: usize) -> Interval<T> {
+        let axis = read(&self.tensor.links, dimension).axis;
+        match self.step.tiling.loops.get(axis as usize) {
+            Some(axis) => axis.at(self.step.index),
+            None => Interval::between(Num::zero(), read(&self.tensor.shape, dimension)),
+        }
     }
 
     /// The fields of a [`Reads`]. Apart they stay in registers, and together they are copied twice.
@@ -236,7 +237,7 @@ let (before, inputs, after) = self.reads_along(&positions, dimension);
     }
 
     #[inline(always)]
-    fn window_of(&self, dimension: usize) -> Option<&'a Window<T>> {
+    pub(super) fn window_of(&self, dimension: usize) -> Option<&'a Window<T>> {
         let window = read(&self.tensor.links, dimension).window;
         self.step.tiling.nest.windows.get(window as usize)
     }

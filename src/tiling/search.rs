@@ -28,8 +28,8 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     ///
     /// # Errors
     /// [`Error::OverLocalMemory`], with the least budget that is enough. Also if there is no output
-    /// or `budget` is negative, or if the best tiling's cost does not fit `u64`, its footprint `T`,
-    /// or its number of steps `usize`.
+    /// or `budget` is negative, or if the best tiling's cost does not fit `u64`, or [`Tiling::new`]
+    /// finds it too large for `T` or `usize`.
     pub fn fit(&self, budget: impl Int) -> Result<Tiling<T, MAX_RANK, MAX_OPERANDS>, Error> {
         let (sizes, order) = self.search(non_negative(budget, Argument::Budget)?)?;
         // An empty axis has no size of its own, and any will do.

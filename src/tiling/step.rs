@@ -46,7 +46,7 @@ list!(
 /// let tiling = Tiling::new(&nest, &[16, 8, 64], &[M, K])?;
 /// let step = tiling.steps().get(3).unwrap();
 /// assert_eq!((step.index(), step.operands().count()), (3, 4));
-/// assert_eq!(step.block(), [16..20, 0..8, 64..100]);
+/// assert_eq!(step.intervals(), [16..20, 0..8, 64..100]);
 /// assert!(!step.starts_reduction() && step.ends_reduction());
 ///
 /// let input = step.operand(INPUT)?;
@@ -76,7 +76,7 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     /// [`Block`](crate::layout::Block), since the product of the lengths need not fit `T`.
     #[inline]
     #[must_use]
-    pub fn block(&self) -> PerAxis<Interval<T>, MAX_RANK> {
+    pub fn intervals(&self) -> PerAxis<Interval<T>, MAX_RANK> {
         PerAxis {
             values: intervals_at(&self.tiling.loops, self.index),
             rank: self.tiling.nest.rank,
@@ -123,7 +123,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> core::fmt::Debug
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_struct("Step")
             .field("index", &self.index)
-            .field("block", &self.block())
+            .field("intervals", &self.intervals())
             .finish()
     }
 }
@@ -135,9 +135,9 @@ impl<T: Int + defmt::Format, const MAX_RANK: usize, const MAX_OPERANDS: usize> d
     fn format(&self, f: defmt::Formatter<'_>) {
         defmt::write!(
             f,
-            "Step {{ index: {}, block: {} }}",
+            "Step {{ index: {}, intervals: {} }}",
             self.index,
-            self.block()
+            self.intervals()
         );
     }
 }

@@ -2,11 +2,12 @@
 
 use core::num::NonZeroUsize;
 
-use super::checks::{positive_at, same_len};
+use super::checks::positive_at;
 use super::cost::Traffic;
 use super::loops::{Loop, Turns, at_least_one};
 use super::set::Set;
 use super::{Nest, Schedule, Steps};
+use crate::int::{exact_len, fit};
 use crate::layout::PerAxis;
 use crate::num::Num;
 use crate::storage::{numbered, read, write};
@@ -67,8 +68,8 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Tiling<T, MAX_RAN
     /// [`Error::BadBlockSize`] if a size cuts an axis off its grain, or one that must stay whole.
     /// [`Error::BadLoopOrder`] if an axis that is cut is missing, or is inside a reduction and not
     /// one itself. Also if there is no output, there is not one positive size for each axis, `order`
-    /// repeats an axis or has an unknown one, the footprint does not fit `T`, or the number of steps
-    /// does not fit `usize`.
+    /// repeats an axis or has an unknown one, the footprint or an operand's elements do
+    /// not fit `T`, or the number of steps does not fit `usize`.
     pub fn new(
         nest: &Nest<T, MAX_RANK, MAX_OPERANDS>,
         sizes: &[T],
@@ -137,7 +138,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Tiling<T, MAX_RAN
     /// # Errors
     /// If that is `u64::MAX` or more.
     pub fn bytes_moved(&self) -> Result<u64, Error> {
-        unsaturated(self.traffic().bytes)
+        narrowed(self.traffic().bytes, Quantity::Cost)
     }
 
     /// The bytes moved, plus the [`row_cost`](Nest::row_cost) of each row that is moved and the
@@ -149,7 +150,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Tiling<T, MAX_RAN
     /// # Errors
     /// If that is `u64::MAX` or more.
     pub fn cost(&self) -> Result<u64, Error> {
-        unsaturated(self.traffic().cost)
+        narrowed(self.traffic().cost, Quantity::Cost)
     }
 
     /// The steps, with random access.
@@ -176,7 +177,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Tiling<T, MAX_RAN
     #[inline]
     fn set_sizes(&mut self, sizes: &[T]) -> Result<Set, Error> {
         let nest = &self.nest;
-        same_len(sizes.len(), nest.rank, Argument::Sizes)?;
+        exact_len(sizes.len(), nest.rank, Argument::Sizes)?;
         let mut cut = Set::EMPTY;
         for (axis, (slot, &size)) in numbered(self.loops.iter_mut().zip(sizes)) {
             let size = positive_at(size, Argument::Sizes, axis)?;
@@ -235,6 +236,8 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Tiling<T, MAX_RAN
                 if tensor.element_bytes != element_bytes {
                     continue;
                 }
+                let lens = tensor.shape.iter().map(|len| len.wide());
+                narrowed::<T>(lens.fold(1, u64::saturating_mul), Quantity::Elements)?;
                 let (bytes, count) = nest.slots_of(tensor, &sizes, cut);
                 let innermost = self.order.iter().rfind(|&&axis| tensor.axes.has(axis));
                 let innermost = innermost.and_then(|&axis| self.loops.get(axis));
@@ -250,17 +253,16 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Tiling<T, MAX_RAN
             }
             element_bytes >>= 1;
         }
-        if footprint > T::PLAN_MAX || footprint == u64::MAX {
-            return Err(too_large);
-        }
-        self.footprint = Num::new(footprint);
+        self.footprint = Num::of(narrowed::<T>(footprint, Quantity::Footprint)?);
         Ok(())
     }
 }
 
-fn unsaturated(figure: u64) -> Result<u64, Error> {
+/// A figure that stops at `u64::MAX`, if it did not get there and fits `T`.
+#[inline]
+fn narrowed<T: Int>(figure: u64, quantity: Quantity) -> Result<T, Error> {
     if figure == u64::MAX {
-        return Err(Error::Overflow(Quantity::Cost));
+        return Err(Error::Overflow(quantity));
     }
-    Ok(figure)
+    fit(figure, quantity)
 }

@@ -257,7 +257,10 @@ impl Layer {
         let mut slots = vec![None; tiling.slot_count()];
         for (index, (step, block)) in tiling.steps().iter().zip(&steps).enumerate() {
             let (previous, next) = (steps.get(index.wrapping_sub(1)), steps.get(index + 1));
-            assert_eq!(&step.block().iter().map(range).collect::<Block>(), block);
+            assert_eq!(
+                &step.intervals().iter().map(range).collect::<Block>(),
+                block
+            );
             assert_eq!(
                 step.starts_reduction(),
                 self.output().differs(block, previous)
@@ -268,13 +271,21 @@ impl Layer {
             for (piece, operand) in step.operands().zip(&self.operands) {
                 let (own, all_reads) = (piece.block(), piece.reads());
                 for (dim, reads) in operand.reads(block).into_iter().enumerate() {
-                    let tiling::Reads { before, inputs, after } = all_reads[dim];
-assert_eq!(inputs, own.intervals()[dim]);
+                    let tiling::Reads {
+                        before,
+                        inputs,
+                        after,
+                    } = all_reads[dim];
+                    assert_eq!(inputs, own.intervals()[dim]);
                     assert_eq!(
                         (wide(before), range(&own.intervals()[dim]), wide(after)),
                         reads
                     );
                 }
+                let whole = tiling.nest().view(piece.operand()).unwrap();
+                assert_eq!(Ok(piece.tensor_view()), whole.block(&own));
+                let in_slot = piece.slot_view();
+                assert_eq!(own.view().at_offset(in_slot.offset()), Ok(in_slot));
                 let is_new = operand.differs(block, previous);
                 let (bytes, count) = self.slots(operand, &sizes);
                 assert_eq!(piece.is_loaded(), operand.role == Role::Input && is_new);

@@ -51,6 +51,10 @@ vectors!(tiling(
             assert_eq!(narrow::<T>(footprint), None);
             return None;
         }
+        (Err(Error::Overflow(Quantity::Elements)), Some(_)) => {
+            assert!((0..layer.operands.len()).any(|operand| nest.view(operand).is_err()));
+            return None;
+        }
         (Err(Error::OverLocalMemory { least_footprint }), None) => {
             assert!(least_footprint == layer.least_footprint() && least_footprint > budget);
         }

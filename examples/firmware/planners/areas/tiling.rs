@@ -42,7 +42,7 @@ fn add_actions<T: Int, const RANK: usize, const OPERANDS: usize>(
             Action::Load(piece) => digest.add((piece.block(), piece.reads(), piece.slot())),
             Action::Store(piece) => digest.add((piece.block(), piece.bytes())),
             Action::Wait(piece) => digest.add(piece.tag()),
-            Action::Compute(step) => digest.add((step.block(), step.ends_reduction())),
+            Action::Compute(step) => digest.add((step.intervals(), step.ends_reduction())),
         }
     }
 }

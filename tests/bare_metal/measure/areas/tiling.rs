@@ -1,10 +1,13 @@
 use core::hint::black_box;
 
 use tileplan::Error;
+use tileplan::prelude::*;
+use tileplan::split::Balanced;
 use tileplan::tiling::image::{CHANNELS, COLUMNS, ROWS};
 use tileplan::tiling::{
-    Action, Blocks, INPUT, Kernel, Nest, OUTPUT, Overlapping, Step, Tiling, WEIGHTS, Window,
+    Action, Blocks, INPUT, Kernel, Nest, OUTPUT, Overlapping, Piece, Step, Tiling, WEIGHTS, Window,
 };
+use tileplan::transfer::Engine;
 
 pub struct Input<'a> {
     shape: &'a [u32],
@@ -19,6 +22,7 @@ pub struct Input<'a> {
     nest: &'a Nest<u32>,
     tiling: &'a Tiling<u32>,
     step: usize,
+    cores: usize,
 }
 
 pub struct Buffers {}
@@ -48,16 +52,46 @@ probes! { |input, out|
         black_box(&Tiling::new(input.nest, input.sizes, input.order)).as_ref().map_or(0, |it| it.steps().len());
     step "Step" ("one of that tiling: its block, and each operand's block, padding and slot") =>
         input.tiling.steps().get(input.step).map_or(Ok(0), whole_step)?;
-    schedule "Schedule" ("all {} steps of that tiling, with each copy's slot view", input.tiling.steps().len()) => {
+    schedule "Schedule" ("all {} steps of that tiling, with both views of each copy", input.tiling.steps().len()) => {
         for action in input.tiling.schedule() {
             match action {
-                Action::Load(piece) | Action::Store(piece) => keep(&piece.slot_view()),
+                Action::Load(piece) | Action::Store(piece) => {
+                    keep(&piece.tensor_view());
+                    keep(&piece.slot_view());
+                }
                 Action::Wait(piece) => keep(&piece.tag()),
-                Action::Compute(step) => keep(&whole_step(step)?),
+                Action::Compute(step) => keep(&(step.operand(INPUT)?.window(ROWS)?, step.operand(OUTPUT)?.bytes())),
             }
         }
         input.tiling.steps().len()
     };
+    runtime "Schedule + Transfers + Balanced" ("those steps, for BCM2835 and {} cores", input.cores) => {
+        for action in input.tiling.schedule() {
+            match action {
+                Action::Load(piece) | Action::Store(piece) => start(&piece)?,
+                Action::Wait(piece) => keep(&piece.tag()),
+                Action::Compute(step) => share(&step, input.cores)?,
+            }
+        }
+        input.tiling.steps().len()
+    };
+}
+
+/// Stands for a driver.
+#[inline(never)]
+fn start(piece: &Piece<u32>) -> Result<(), Error> {
+    for descriptor in piece.transfers(&Engine::BCM2835)? {
+        keep(&descriptor);
+    }
+    Ok(())
+}
+
+/// Stands for a kernel.
+#[inline(never)]
+fn share(step: &Step<u32>, cores: usize) -> Result<(), Error> {
+    let split = Balanced::new(step.operand(OUTPUT)?.block().elements(), cores)?;
+    (0..cores).for_each(|core| keep(&split.get(core)));
+    Ok(())
 }
 
 fn keep<X>(value: &X) {
@@ -66,7 +100,7 @@ fn keep<X>(value: &X) {
 
 #[inline(always)]
 fn whole_step(step: Step<u32>) -> Result<usize, Error> {
-    keep(&step.block());
+    keep(&step.intervals());
     keep(&(step.starts_reduction(), step.ends_reduction()));
     let (input, weights) = (step.operand(INPUT)?, step.operand(WEIGHTS)?);
     let output = step.operand(OUTPUT)?;
@@ -97,6 +131,7 @@ fn with_input<const SCALE: usize>(measure: fn(&Input, &mut Buffers)) -> Result<(
             nest,
             tiling: &Tiling::new(nest, sizes, order)?,
             step: 11,
+            cores: 4,
         },
         &mut Buffers {},
     );
