@@ -59,7 +59,9 @@ impl<'a, T: Int, const MAX_RANK: usize> Concat<'a, T, MAX_RANK> {
                 return Err(Error::ShapesDiffer { view: position });
             }
             if !view.elements.is_zero() {
-                gaps.note(gap_start, position);
+                if gap_start < position {
+                    gaps.note(gap_start, position);
+                }
                 gap_start = position.wrapping_add(1);
             }
             if len.is_zero() {
@@ -83,7 +85,7 @@ impl<'a, T: Int, const MAX_RANK: usize> Concat<'a, T, MAX_RANK> {
         };
         Ok(Self {
             views: if is_one_view { &[] } else { views },
-            gaps: if is_one_view { Gaps::default() } else { gaps },
+            gaps,
             whole,
             axis,
             inner,

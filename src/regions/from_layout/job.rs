@@ -43,20 +43,21 @@ impl<'a, T: Int> Job<'a, T> {
         survey: Survey<T>,
         order: Order,
     ) -> Self {
-        let mut job = Self {
+        let pieces = if survey.is_faulty() {
+            Pieces::default()
+        } else {
+            count_pieces(layout, lists, order)
+        };
+        Self {
             layout,
             survey,
             tiles: lists.interval_list_count(),
-            pieces: 0,
-            most_pieces_in_a_tile: 0,
-            has_broadcast: false,
+            pieces: pieces.total,
+            most_pieces_in_a_tile: pieces.most_in_a_tile,
+            has_broadcast: pieces.has_broadcast,
             order,
             aliases: Aliases::Reject,
-        };
-        if !survey.is_faulty() {
-            job.count_pieces(lists);
         }
-        job
     }
 
     /// A job that is sure to fail needs only the words that it takes to say why.
@@ -102,17 +103,6 @@ impl<'a, T: Int> Job<'a, T> {
         self.pieces.saturating_mul(if can_cut { 2 } else { 1 })
     }
 
-    #[inline(never)]
-    fn count_pieces(&mut self, lists: &dyn IntervalLists<T>) {
-        let mut walker = Walker::new(self.layout, self.order);
-        for tile in 0..self.tiles {
-            walk_tile(lists, tile, &mut walker, RecordsMut::default());
-            self.pieces = self.pieces.saturating_add(walker.pieces);
-            self.most_pieces_in_a_tile = self.most_pieces_in_a_tile.max(walker.pieces);
-        }
-        self.has_broadcast = walker.broadcast.is_some();
-    }
-
     /// Stops at the first alias that the policy rejects, and returns it.
     #[inline(never)]
     fn fill(&self, lists: &dyn IntervalLists<T>, words: &mut [Word]) -> Option<Alias<T>> {
@@ -152,6 +142,32 @@ impl<'a, T: Int> Job<'a, T> {
         });
         writer.tiles.write(tile, Tile::empty(before.intervals_end));
         sweep(pieces, self.aliases, self.order, &mut writer, tile)
+    }
+}
+
+#[derive(Default)]
+struct Pieces {
+    total: usize,
+    most_in_a_tile: usize,
+    has_broadcast: bool,
+}
+
+#[inline(never)]
+fn count_pieces<T: Int>(
+    layout: &dyn Slabs<T>,
+    lists: &dyn IntervalLists<T>,
+    order: Order,
+) -> Pieces {
+    let (mut walker, mut total, mut most_in_a_tile) = (Walker::new(layout, order), 0usize, 0);
+    for tile in 0..lists.interval_list_count() {
+        walk_tile(lists, tile, &mut walker, RecordsMut::default());
+        total = total.saturating_add(walker.pieces);
+        most_in_a_tile = walker.pieces.max(most_in_a_tile);
+    }
+    Pieces {
+        total,
+        most_in_a_tile,
+        has_broadcast: walker.broadcast.is_some(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::tile_index::TileIndex;
 use crate::num::Num;
-use crate::regions::mapping::{IntervalLists, Reader, Survey, visit_intervals};
+use crate::regions::mapping::{IntervalLists, Survey, visit_batches, visit_intervals};
 use crate::regions::store::{Link, Tile, Writer};
 use crate::storage::RecordsMut;
 use crate::target::HAS_DEEP_PIPELINE;
@@ -54,9 +54,9 @@ pub(super) fn cut<T: Int>(
     index: &TileIndex<'_, T>,
     mut writer: Writer<'_, T>,
 ) {
-    let (mut reader, mut last_region) = (Reader::new(regions), 0);
+    let mut last_region = 0;
     let mut last = (usize::MAX, Num::zero());
-    while let Some((region, intervals)) = reader.next_batch() {
+    visit_batches(regions, |region, intervals| {
         if region != last_region {
             (last_region, last.0) = (region, usize::MAX);
         }
@@ -64,12 +64,12 @@ pub(super) fn cut<T: Int>(
             for &interval in intervals {
                 last = place(interval, index, &mut writer, last);
             }
-            continue;
+            return;
         }
         for batch in intervals.chunks(BATCH) {
             last = place_batch(batch, index, &mut writer, last);
         }
-    }
+    });
 }
 
 #[inline(always)]

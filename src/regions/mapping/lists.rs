@@ -1,5 +1,7 @@
 //! The `Mapping` trait, and how planners read its lists, whether they are stored or computed.
 
+use core::convert::Infallible;
+use core::ops::ControlFlow;
 use core::slice;
 
 use crate::num::Num;
@@ -90,37 +92,29 @@ impl<T> Place<T> {
     }
 }
 
-/// Reads every list in turn, a batch at a time.
-pub(crate) struct Reader<'a, T: Int> {
-    lists: &'a dyn IntervalLists<T>,
-    count: usize,
-    begun: usize,
-    place: Place<T>,
+/// Calls `visit` with each batch and the number of its list, until it breaks.
+#[inline(always)]
+pub(crate) fn try_batches<T: Int, B>(
+    lists: &dyn IntervalLists<T>,
+    mut visit: impl FnMut(usize, &[Interval<T>]) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    let (count, mut list, mut place) = (lists.interval_list_count(), 0, Place::default());
+    while list < count {
+        visit(list, lists.interval_batch(list, &mut place))?;
+        list = list.wrapping_add(place.is_between_lists().into());
+    }
+    ControlFlow::Continue(())
 }
 
-impl<'a, T: Int> Reader<'a, T> {
-    #[inline(always)]
-    pub(crate) fn new(lists: &'a dyn IntervalLists<T>) -> Self {
-        Self {
-            lists,
-            count: lists.interval_list_count(),
-            begun: 0,
-            place: Place::default(),
-        }
-    }
-
-    /// The next batch, and the number of its list.
-    #[inline(always)]
-    pub(crate) fn next_batch(&mut self) -> Option<(usize, &[Interval<T>])> {
-        if self.place.is_between_lists() {
-            if self.begun == self.count {
-                return None;
-            }
-            self.begun = self.begun.wrapping_add(1);
-        }
-        let list = self.begun.wrapping_sub(1);
-        Some((list, self.lists.interval_batch(list, &mut self.place)))
-    }
+#[inline(always)]
+pub(crate) fn visit_batches<T: Int>(
+    lists: &dyn IntervalLists<T>,
+    mut visit: impl FnMut(usize, &[Interval<T>]),
+) {
+    let ControlFlow::Continue(()) = try_batches::<T, Infallible>(lists, |list, batch| {
+        visit(list, batch);
+        ControlFlow::Continue(())
+    });
 }
 
 /// Calls `visit` with the number of the list, the start and the end of each interval that is not
@@ -130,15 +124,14 @@ pub(crate) fn visit_intervals<T: Int>(
     lists: &dyn IntervalLists<T>,
     mut visit: impl FnMut(usize, Num<T>, Num<T>),
 ) {
-    let mut reader = Reader::new(lists);
-    while let Some((list, batch)) = reader.next_batch() {
+    visit_batches(lists, |list, batch| {
         for interval in batch {
             let (start, end) = interval.ends();
             if start != end {
                 visit(list, start, end);
             }
         }
-    }
+    });
 }
 
 impl<T: Int, M: Mapping<T> + ?Sized> Mapping<T> for &M {}

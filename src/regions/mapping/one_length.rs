@@ -5,7 +5,7 @@
 
 use num_traits::PrimInt;
 
-use super::lists::{IntervalLists, Reader};
+use super::lists::{IntervalLists, visit_batches};
 use crate::int::IntWidth;
 use crate::num::Num;
 use crate::{Int, Word};
@@ -26,8 +26,7 @@ pub(super) fn proves_partition<T: Int>(
         (*word, spare_bits) = (Word(spare_bits), 0);
     }
     let divisor = ExactDivisor::new(len);
-    let mut reader = Reader::new(lists);
-    while let Some((_, batch)) = reader.next_batch() {
+    visit_batches(lists, |_, batch| {
         for interval in batch {
             let (start, end) = interval.ends();
             let bit = divisor.divide(start);
@@ -37,7 +36,7 @@ pub(super) fn proves_partition<T: Int>(
                 *word |= 1u32.wrapping_shl(bit.wide() as u32);
             }
         }
-    }
+    });
     seen.iter().all(|&Word(word)| word == u32::MAX)
 }
 

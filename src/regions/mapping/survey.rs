@@ -3,13 +3,13 @@
 //! Intervals that ascend are checked as they are read. Others need an arena, where a proof in linear
 //! time accepts a sound mapping, and a sort names the lowest element at fault.
 
-use super::lists::{IntervalLists, Mapping, Partition, Reader, visit_intervals};
-use super::verdict::{Finding, Scan, Verdict};
+use super::lists::{IntervalLists, Mapping, Partition, visit_intervals};
+use super::tally::Tally;
+use super::verdict::{Finding, Scan, Verdict, scan_in_order};
 use super::{one_length, pairing};
-use crate::int::non_negative;
 use crate::num::Num;
 use crate::regions::store::Table;
-use crate::storage::{RecordsMut, arena_layout, checked_len, merge_sort, record, reserve};
+use crate::storage::{Records, RecordsMut, arena_layout, checked_len, merge_sort, record, reserve};
 use crate::{Arena, Argument, Error, Int, Word};
 
 record! {
@@ -81,31 +81,20 @@ impl<T: Int> Survey<T> {
         })
     }
 
+    #[inline(always)]
     pub(crate) fn of_lists(
         lists: &dyn IntervalLists<T>,
         argument: Argument,
         elements: Option<Num<T>>,
     ) -> Result<Self, Error> {
-        let (mut intervals, mut greatest_end, mut len_bits) = (0usize, Num::zero(), Num::zero());
-        let (mut signs, mut is_reversed) = (T::zero(), false);
-        let mut reader = Reader::new(lists);
-        while let Some((_, batch)) = reader.next_batch() {
-            // With no early exit, this loop vectorises.
-            for &interval in batch {
-                let (start, end) = interval.ends();
-                signs = signs | interval.start | interval.end;
-                is_reversed |= end < start;
-                intervals = intervals.wrapping_add((start != end).into());
-                greatest_end = greatest_end.max(if start != end { end } else { Num::zero() });
-                len_bits = len_bits | (end - start);
-            }
-        }
-        non_negative(signs, argument)?;
-        if is_reversed {
-            return Err(Error::Reversed(argument));
-        }
+        let Tally {
+            intervals,
+            greatest_end,
+            len_bits,
+            ..
+        } = Tally::new(lists).checked(argument)?;
         let elements = elements.unwrap_or(greatest_end);
-        let mut finding = scan_in_order(lists, Scan::new(elements, argument));
+        let mut finding = scan_in_order(lists, elements, argument);
         let ends_early = greatest_end < elements && argument != Argument::Intervals;
         if finding.verdict == Verdict::Unchecked && (greatest_end > elements || ends_early) {
             finding.verdict = Verdict::Unnamed;
@@ -194,7 +183,7 @@ impl<T: Int> Survey<T> {
         finding.named_fault(self.argument)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn settle<const IS_MAPPING: bool>(
         &self,
         lists: &dyn IntervalLists<T>,
@@ -227,38 +216,24 @@ impl<T: Int> Survey<T> {
             .named_fault(self.argument)
     }
 
+    #[inline(always)]
     fn sort_and_scan(
         &self,
         mut entries: RecordsMut<'_, Entry<T>>,
         spare: RecordsMut<'_, Entry<T>>,
     ) -> Finding<T> {
         merge_sort(entries.reborrow(), spare, |entry| entry.start);
+        self.scan(entries.shared())
+    }
+
+    #[inline(never)]
+    fn scan(&self, sorted: Records<'_, Entry<T>>) -> Finding<T> {
         let mut scan = Scan::new(self.elements, self.argument);
-        for entry in entries.shared().iter() {
+        for entry in sorted.iter() {
             scan.take(entry.start, entry.end);
         }
         scan.finish()
     }
-}
-
-/// Gives up at the first interval that starts below the one before it.
-#[inline(always)]
-fn scan_in_order<T: Int>(lists: &dyn IntervalLists<T>, mut scan: Scan<T>) -> Finding<T> {
-    let (mut reader, mut last_start) = (Reader::new(lists), Num::zero());
-    while let Some((_, batch)) = reader.next_batch() {
-        for interval in batch {
-            let (start, end) = interval.ends();
-            if start == end {
-                continue;
-            }
-            if start < last_start {
-                return Finding::new(Verdict::Unchecked);
-            }
-            scan.take(start, end);
-            last_start = start;
-        }
-    }
-    scan.finish()
 }
 
 #[inline(never)]

@@ -1,5 +1,8 @@
 //! Finding the lowest element at fault, among intervals that come in the order of their starts.
 
+use core::ops::ControlFlow;
+
+use super::lists::{IntervalLists, try_batches};
 use crate::num::Num;
 use crate::{Argument, Error, Int};
 
@@ -101,4 +104,32 @@ impl<T: Int> Scan<T> {
         };
         self.finding = Finding { verdict, element };
     }
+}
+
+/// Scans the lists as they stand. It gives up at an interval that starts below the one before it.
+#[inline(never)]
+pub(super) fn scan_in_order<T: Int>(
+    lists: &dyn IntervalLists<T>,
+    elements: Num<T>,
+    argument: Argument,
+) -> Finding<T> {
+    let (mut scan, mut last_start) = (Scan::new(elements, argument), Num::zero());
+    let order = try_batches(lists, |_, batch| {
+        for interval in batch {
+            let (start, end) = interval.ends();
+            if start == end {
+                continue;
+            }
+            if start < last_start {
+                return ControlFlow::Break(());
+            }
+            scan.take(start, end);
+            last_start = start;
+        }
+        ControlFlow::Continue(())
+    });
+    if order.is_break() {
+        return Finding::new(Verdict::Unchecked);
+    }
+    scan.finish()
 }
