@@ -96,6 +96,7 @@ impl<'a, T: Int> Slab<'a, T> {
 
     /// How far line number `line` is from line 0, in addresses and in elements. Lines are counted
     /// without the axes whose bits are set in `skipped`.
+    #[inline(always)]
     pub(super) fn distance_to(&self, mut line: Num<T>, mut skipped: Num<T>) -> (Num<T>, Num<T>) {
         let (mut addresses, mut elements, mut step) = (Num::zero(), Num::zero(), self.line_len);
         for (len, stride) in self.axes() {

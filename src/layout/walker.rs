@@ -74,7 +74,7 @@ impl<'a, T: Int> Walker<'a, T> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn list(&self, brick: &Brick<T>, start: Num<T>, mut pieces: RecordsMut<'_, Piece<T>>) {
         let (slab, mut run) = (&self.cursor.slab, Num::zero());
         while run < brick.runs {

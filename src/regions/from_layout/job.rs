@@ -136,11 +136,11 @@ impl<'a, T: Int> Job<'a, T> {
         let mut writer = self.table().carve(&mut words);
         let mut pieces = Scratch::<T>::carve(&mut words, pieces).pieces;
         let before = writer.tiles.get(tile.wrapping_sub(1)).unwrap_or_default();
-        let spare = writer.lend_slots(before.intervals_end.index());
+        let spare = writer.lend_slots(before.next_slot.index());
         merge_sort(pieces.reborrow(), spare, |piece| {
             (piece.buffer, piece.start)
         });
-        writer.tiles.write(tile, Tile::empty(before.intervals_end));
+        writer.tiles.write(tile, Tile::empty(before.next_slot));
         sweep(pieces, self.aliases, self.order, &mut writer, tile)
     }
 }

@@ -5,7 +5,6 @@ use crate::num::Num;
 use crate::regions::mapping::{IntervalLists, Survey, visit_batches, visit_intervals};
 use crate::regions::store::{Link, Tile, Writer};
 use crate::storage::RecordsMut;
-use crate::target::HAS_DEEP_PIPELINE;
 use crate::{Int, Interval};
 
 /// Gives each tile a slot for every interval, of the regions or of the mapping, that starts on it.
@@ -18,7 +17,7 @@ pub(super) fn reserve_slots<T: Int>(
 ) {
     tiles.fill(Tile::default());
     let mut add = |tile: Num<T>, more: Num<T>| {
-        tiles.update(tile.index(), |tile| tile.intervals_end += more);
+        tiles.update(tile.index(), |tile| tile.next_slot += more);
     };
     // A view's intervals usually have one length, and then they start at its multiples.
     let common_len = survey
@@ -33,64 +32,71 @@ pub(super) fn reserve_slots<T: Int>(
     }
     if common_len.is_none() {
         visit_intervals(regions, |_, start, _| {
-            add(index.entries_from(start).read(0).list, Num::one());
+            let guess = index.guess(start).filter(|entry| start < entry.end);
+            let entry = guess.unwrap_or_else(|| index.entries_from(start).read(0));
+            add(entry.list, Num::one());
         });
     }
     let mut first_slot = Num::zero();
     tiles.update_each(|tile| {
-        let slots = tile.intervals_end;
+        let slots = tile.next_slot;
         *tile = Tile::empty(first_slot);
         first_slot += slots;
     });
 }
-
-/// The tile and the end of the interval that was last written from the current region.
-type Last<T> = (usize, Num<T>);
 
 /// Appends every interval to the tiles that hold it, in the slots reserved for them.
 #[inline(never)]
 pub(super) fn cut<T: Int>(
     regions: &dyn IntervalLists<T>,
     index: &TileIndex<'_, T>,
-    mut writer: Writer<'_, T>,
+    writer: &mut Writer<'_, T>,
 ) {
-    let mut last_region = 0;
-    let mut last = (usize::MAX, Num::zero());
-    visit_batches(regions, |region, intervals| {
+    let (mut last_region, mut last) = (0, Last::none());
+    visit_batches(regions, |region, mut intervals| {
         if region != last_region {
-            (last_region, last.0) = (region, usize::MAX);
+            (last_region, last) = (region, Last::none());
         }
-        if !HAS_DEEP_PIPELINE {
-            for &interval in intervals {
-                last = place(interval, index, &mut writer, last);
+        while let Some((&interval, later)) = intervals.split_first() {
+            place(interval, index, writer, &mut last);
+            intervals = later;
+            if !intervals.is_empty() {
+                intervals = place_while_uncut(intervals, index, writer, &mut last);
             }
-            return;
-        }
-        for batch in intervals.chunks(BATCH) {
-            last = place_batch(batch, index, &mut writer, last);
         }
     });
 }
 
-#[inline(always)]
-fn append<T: Int>(
-    writer: &mut Writer<'_, T>,
+/// The tile and the end of the interval that was last written from the current region.
+#[derive(Clone, Copy)]
+struct Last<T: Int> {
     tile: usize,
-    start: Num<T>,
     end: Num<T>,
-    (last_tile, last_end): Last<T>,
-) -> Last<T> {
-    if tile != last_tile {
-        writer.push(tile, start, end - start, Link::NewRegion);
-    } else {
-        let link = if start == last_end {
-            Link::SameInterval
-        } else {
-            Link::SameRegion
-        };
-        writer.push(tile, start, end - start, link);
+}
+
+impl<T: Int> Last<T> {
+    #[inline(always)]
+    fn none() -> Self {
+        Self {
+            tile: usize::MAX,
+            end: Num::zero(),
+        }
     }
-    (tile, end)
+
+    #[inline(always)]
+    fn append(&mut self, writer: &mut Writer<'_, T>, tile: usize, start: Num<T>, end: Num<T>) {
+        if tile != self.tile {
+            writer.push(tile, start, end - start, Link::NewRegion);
+        } else {
+            let link = if start == self.end {
+                Link::SameInterval
+            } else {
+                Link::SameRegion
+            };
+            writer.push(tile, start, end - start, link);
+        }
+        *self = Self { tile, end };
+    }
 }
 
 #[inline(never)]
@@ -98,54 +104,42 @@ fn place<T: Int>(
     interval: Interval<T>,
     index: &TileIndex<'_, T>,
     writer: &mut Writer<'_, T>,
-    mut last: Last<T>,
-) -> Last<T> {
+    last: &mut Last<T>,
+) {
     let (mut start, end) = interval.ends();
     if start == end {
-        return last;
+        return;
     }
     for entry in index.entries_from(start).iter() {
         let stop = end.min(entry.end);
-        (last, start) = (append(writer, entry.list.index(), start, stop, last), stop);
-        if start == end {
+        last.append(writer, entry.list.index(), start, stop);
+        if stop == end {
             break;
         }
+        start = stop;
     }
-    last
 }
 
-const BATCH: usize = 64;
-
-/// [`place`] for each interval. All their tiles are looked up before any is written, so that the
-/// lookups overlap and do not wait on stores whose addresses are still unknown.
+/// Places intervals for as long as each lies within the entry guessed for it, and returns the rest.
+///
+/// A guess is a chain of dependent loads, so each is made one interval ahead of its use.
 #[inline(never)]
-fn place_batch<T: Int>(
-    batch: &[Interval<T>],
+fn place_while_uncut<'a, T: Int>(
+    mut intervals: &'a [Interval<T>],
     index: &TileIndex<'_, T>,
     writer: &mut Writer<'_, T>,
-    mut last: Last<T>,
-) -> Last<T> {
-    const NEEDS_CUTTING: u32 = u32::MAX;
-    let mut tiles = [NEEDS_CUTTING; BATCH];
-    for (slot, interval) in tiles.iter_mut().zip(batch) {
-        let (start, end) = interval.ends();
-        let Some(entry) = index
-            .guess(start)
-            .and_then(|number| index.entries.get(number))
-        else {
-            continue;
-        };
-        if start < end && end <= entry.end {
-            *slot = entry.list.wide() as u32;
+    last_placed: &mut Last<T>,
+) -> &'a [Interval<T>] {
+    let guess = |intervals: &[Interval<T>]| index.guess(Num::of(intervals.first()?.start));
+    let (mut entry, mut last) = (guess(intervals).unwrap_or_default(), *last_placed);
+    while let Some((interval, later)) = intervals.split_first() {
+        let ((start, end), next_entry) = (interval.ends(), guess(later).unwrap_or_default());
+        if end <= start || end > entry.end {
+            break;
         }
+        last.append(writer, entry.list.index(), start, end);
+        (intervals, entry) = (later, next_entry);
     }
-    for (&tile, &interval) in tiles.iter().zip(batch) {
-        let (start, end) = interval.ends();
-        if tile == NEEDS_CUTTING {
-            last = place(interval, index, writer, last);
-        } else {
-            last = append(writer, tile as usize, start, end, last);
-        }
-    }
-    last
+    *last_placed = last;
+    intervals
 }

@@ -138,7 +138,7 @@ impl<T: Int> Surveys<T> {
         let mut writer = self.table().carve(&mut words);
         let index = TileIndex::new(mapping, &self.mapping, writer.lend_slots(0), words)?;
         reserve_slots(regions, &self.regions, &index, writer.tiles.reborrow());
-        cut(regions, &index, writer);
+        cut(regions, &index, &mut writer);
         Ok(())
     }
 }

@@ -15,10 +15,10 @@ arena_layout! {
 }
 
 /// The mapping's intervals in order, and a coarse index into them.
-#[derive(Clone, Copy)]
 pub(super) struct TileIndex<'a, T: Int> {
     pub(super) entries: Records<'a, Entry<T>>,
-    /// How many entries start before each bucket of `2^shift` elements.
+    /// For each bucket of `2^shift` elements, how many entries end before it. That is the number of
+    /// the entry that holds its first element.
     earlier: Records<'a, usize>,
     shift: u32,
 }
@@ -45,19 +45,19 @@ impl<'a, T: Int> TileIndex<'a, T> {
         while last_element.shifted_down(shift) > Num::of(earlier.len().wrapping_sub(2)) {
             shift = shift.wrapping_add(1);
         }
-        let bucket = |start: Num<T>| start.shifted_down(shift).index();
-        let mut earlier = earlier.take(bucket(last_element).wrapping_add(2));
+        let bucket = |end: Num<T>| (end - Num::one()).shifted_down(shift).index();
+        let mut earlier = earlier.take(last_element.shifted_down(shift).index().wrapping_add(2));
 
         // Counts sit one slot late, so that placing the entries leaves each where it belongs.
         earlier.fill(0);
         let mut counts = earlier.between(1, earlier.len());
-        visit_intervals(mapping, |_, start, _| {
-            post_increment(&mut counts, bucket(start));
+        visit_intervals(mapping, |_, _, end| {
+            post_increment(&mut counts, bucket(end));
         });
         let mut total = 0usize;
         counts.update_each(|count| (*count, total) = (total, total.wrapping_add(*count)));
         visit_intervals(mapping, |tile, start, end| {
-            let (position, list) = (post_increment(&mut counts, bucket(start)), Num::of(tile));
+            let (position, list) = (post_increment(&mut counts, bucket(end)), Num::of(tile));
             entries.write(position, Entry { start, end, list });
         });
 
@@ -69,26 +69,29 @@ impl<'a, T: Int> TileIndex<'a, T> {
         })
     }
 
-    /// The number of the entry that holds `element`, or seldom of an earlier one. It has no branch
-    /// that is hard to predict.
+    /// The entry that holds `element`, or seldom an earlier one. A bucket rarely has more than two
+    /// entries, and choosing between two takes no branch that could be mispredicted.
     #[inline(always)]
-    pub(super) fn guess(&self, element: Num<T>) -> Option<usize> {
-        let number = self
-            .earlier
-            .get(element.shifted_down(self.shift).index())?
-            .saturating_sub(1);
-        Some(number.wrapping_add(usize::from(self.entries.get(number)?.end <= element)))
+    pub(super) fn guess(&self, element: Num<T>) -> Option<Entry<T>> {
+        let first = self.earlier.get(element.shifted_down(self.shift).index())?;
+        let is_past_first = self.entries.get(first)?.end <= element;
+        self.entries.get(first.wrapping_add(is_past_first.into()))
     }
 
     /// The entries from the one that holds `element` on. The tensor must have that element.
-    #[inline]
+    #[inline(always)]
     pub(super) fn entries_from(&self, element: Num<T>) -> Records<'a, Entry<T>> {
-        let next_bucket = element.shifted_down(self.shift).index().wrapping_add(1);
-        let guess = self.guess(element).unwrap_or(0);
-        let candidates = self.entries.between(guess, self.earlier.read(next_bucket));
-        let passed = candidates.partition_point(|entry| entry.end <= element);
+        let bucket = element.shifted_down(self.shift).index();
+        let (first, last) = (
+            self.earlier.read(bucket),
+            self.earlier.read(bucket.wrapping_add(1)),
+        );
+        let passed = self
+            .entries
+            .between(first, last)
+            .partition_point(|entry| entry.end <= element);
         self.entries
-            .between(guess.wrapping_add(passed), self.entries.len())
+            .between(first.wrapping_add(passed), self.entries.len())
     }
 }
 

@@ -20,15 +20,19 @@ impl<T: Int> Tally<T> {
         let (mut intervals, mut greatest_end, mut len_bits) = (0usize, Num::zero(), Num::zero());
         let (mut signs, mut is_reversed) = (T::zero(), false);
         visit_batches(lists, |_, batch| {
-            // With no early exit, this loop vectorises.
             for &interval in batch {
                 let (start, end) = interval.ends();
                 signs = signs | interval.start | interval.end;
-                is_reversed |= end < start;
-                intervals = intervals.wrapping_add((start != end).into());
-                greatest_end = greatest_end.max(if start != end { end } else { Num::zero() });
+                if end <= start {
+                    cold();
+                    is_reversed |= end < start;
+                    intervals = intervals.wrapping_sub(1);
+                    continue;
+                }
+                greatest_end = greatest_end.max(end);
                 len_bits = len_bits | (end - start);
             }
+            intervals = intervals.wrapping_add(batch.len());
         });
         Self {
             intervals,
@@ -50,3 +54,8 @@ impl<T: Int> Tally<T> {
         Ok(self)
     }
 }
+
+/// Keeps a rare case a branch, where computing both outcomes would slow every other.
+#[cold]
+#[inline]
+fn cold() {}

@@ -115,9 +115,16 @@ impl<'a, T: Int> RegionList<'a, T> {
     }
 
     fn regions_starting_before(&self, position: Num<T>) -> usize {
-        let regions = self.slots.between(0, self.tile_regions);
-        regions
-            .partition_point(|slot| position_of(self.slots, slot.region_start.index()) < position)
+        let (mut low, mut high) = (0usize, self.tile_regions);
+        while low < high {
+            let middle = low.midpoint(high);
+            if position_of(self.slots, self.first_interval(middle)) < position {
+                low = middle.wrapping_add(1);
+            } else {
+                high = middle;
+            }
+        }
+        low
     }
 
     #[inline]
@@ -125,7 +132,7 @@ impl<'a, T: Int> RegionList<'a, T> {
         if region == self.tile_regions {
             return self.slots.len();
         }
-        self.slots.read(region).region_start.index()
+        region.wrapping_add(self.slots.read(region).joined_before.index())
     }
 }
 

@@ -11,10 +11,9 @@ record! {
     /// Which slots a tile has filled.
     pub(crate) struct Tile<T> {
         first_slot,
-        /// The slot after that of its last interval.
-        intervals_end,
-        /// The slot after that of its last region.
-        regions_end,
+        next_slot,
+        /// How many more intervals it has than regions.
+        joined,
         /// The position that it has reached.
         elements,
     }
@@ -25,10 +24,16 @@ impl<T: Int> Tile<T> {
     pub(crate) fn empty(first_slot: Num<T>) -> Self {
         Self {
             first_slot,
-            intervals_end: first_slot,
-            regions_end: first_slot,
+            next_slot: first_slot,
+            joined: Num::zero(),
             elements: Num::zero(),
         }
+    }
+
+    /// The slot after that of its last region.
+    #[inline(always)]
+    pub(super) fn regions_end(self) -> usize {
+        (self.next_slot - self.joined).index()
     }
 }
 
@@ -38,8 +43,8 @@ record! {
     pub(crate) struct Slot<T> {
         first_element,
         end_position,
-        /// Which of the tile's intervals the region starts with.
-        region_start,
+        /// The region starts with interval `i + joined_before`.
+        joined_before,
     }
 }
 

@@ -52,9 +52,9 @@ impl<T: Int> Table<T> {
     pub(super) fn tile<'a>(&self, mut words: &'a [Word], tile: usize) -> RegionList<'a, T> {
         let arrays = self.carve(&mut words);
         let tile = arrays.tiles.read(tile);
-        let (first, regions_end) = (tile.first_slot.index(), tile.regions_end.index());
+        let (first, regions_end) = (tile.first_slot.index(), tile.regions_end());
         RegionList::new(
-            arrays.slots.between(first, tile.intervals_end.index()),
+            arrays.slots.between(first, tile.next_slot.index()),
             self.has_addresses
                 .then(|| arrays.origins.between(first, regions_end)),
             regions_end.wrapping_sub(first),
@@ -76,26 +76,27 @@ impl<T: Int> Writer<'_, T> {
     /// slot of their region.
     #[inline(always)]
     pub(crate) fn push(&mut self, number: usize, start: Num<T>, len: Num<T>, link: Link) -> usize {
-        let mut tile = self.tiles.read(number);
-        tile.elements += len;
-        if link == Link::NewRegion {
-            self.slots.update(tile.regions_end.index(), |slot| {
-                slot.region_start = tile.intervals_end - tile.first_slot;
-            });
-            tile.regions_end += Num::one();
-        }
-        if link != Link::SameInterval {
-            self.slots.update(tile.intervals_end.index(), |slot| {
-                slot.first_element = start
-            });
-            tile.intervals_end += Num::one();
-        }
+        let mut updated = None;
+        self.tiles.update(number, |tile| {
+            tile.elements += len;
+            tile.next_slot += Num::new((link != Link::SameInterval).into());
+            tile.joined += Num::new((link == Link::SameRegion).into());
+            updated = Some(*tile);
+        });
+        let Some(tile) = updated else { return 0 };
         self.slots
-            .update((tile.intervals_end - Num::one()).index(), |slot| {
+            .update((tile.next_slot - Num::one()).index(), |slot| {
                 slot.end_position = tile.elements;
+                if link != Link::SameInterval {
+                    slot.first_element = start;
+                }
             });
-        self.tiles.write(number, tile);
-        (tile.regions_end - Num::one()).index()
+        let region = (tile.next_slot - Num::one() - tile.joined).index();
+        if link == Link::NewRegion {
+            self.slots
+                .update(region, |slot| slot.joined_before = tile.joined);
+        }
+        region
     }
 
     /// The slots from `first` on, which are not written yet, as spare records for a sort.
