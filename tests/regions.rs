@@ -1,4 +1,10 @@
+#[path = "regions/bad_input.rs"]
+mod bad_input;
+#[path = "regions/computed.rs"]
+mod computed;
 mod model;
+#[path = "regions/runs.rs"]
+mod runs;
 mod support;
 
 use std::ops::Range;
@@ -12,7 +18,7 @@ use tileplan::layout::{Concat, Runs, Span, View};
 use tileplan::matrix::Grid;
 use tileplan::prelude::*;
 use tileplan::regions::*;
-use tileplan::split::{Balanced, Deal, Spread, Tiles, Topology, Workers};
+use tileplan::split::{Balanced, Chunk, Deal, Spread, Tiles, Topology, Workers};
 use tileplan::{Argument, Error, Int, Interval, Quantity, Word};
 
 const TILES: usize = 3;
@@ -302,7 +308,7 @@ proptest! {
         prop_assert_eq!(from_sorted::<u8>(&lists, &whole(end)).map(drop), lowest_fault(&lists, end, Argument::Regions));
     }
 
-    /// Sizes this uneven crowd the index's buckets, and are too sparse for a bit per boundary.
+    /// Sizes this uneven crowd the index's buckets, and the first round of the check's table.
     #[test]
     fn uneven_intervals_are_cut_by_tile(lens in vec(prop_oneof![9 => 1..4u64, 1 => 1..1u64 << 56], 1..60), stride in 1..7usize) {
         let pieces = model::from_sizes(lens);
@@ -372,6 +378,7 @@ fn every_split_and_every_table_is_a_mapping() {
     let table: tileplan::heapless::Vec<_, 2> = split.to_heapless().unwrap();
     let found = [
         by_tile(&view, &split),
+        by_tile(&view, &Chunk::new(4, 2).unwrap()),
         by_tile(&view, &Spread::new(4, 2).unwrap()),
         by_tile(&view, &Workers::new(4, 2).unwrap()),
         by_tile(&view, &Deal::new(4, 2).unwrap()),
@@ -380,7 +387,7 @@ fn every_split_and_every_table_is_a_mapping() {
         by_tile(&view, &table),
         by_tile(&view, &table[..]),
     ];
-    assert_eq!(found, ["[[[0..1], [1..2]], [[2..3], [3..4]]]"; 8]);
+    assert_eq!(found, ["[[[0..1], [1..2]], [[2..3], [3..4]]]"; 9]);
 }
 
 #[test]

@@ -10,7 +10,8 @@ use tileplan::sparse::Buckets;
 use tileplan::split::{Tiles, Topology, Workers};
 use tileplan::{Error, Int, Interval, PlanOf, Word};
 
-use crate::inputs::{Mapped, grid, opaque, rng, time, time_table, weights};
+use crate::inputs::{grid, opaque, rng, time, time_table, weights};
+use crate::mapped::Mapped;
 
 pub fn cases(criterion: &mut Criterion) {
     run::<u32, false>(criterion, "");
@@ -21,9 +22,10 @@ pub fn other_forms(criterion: &mut Criterion) {
     run::<u64, false>(criterion, "u64/");
     let mut arena: Vec<Word> = Vec::new();
     for (id, case) in Mapped::<u32>::baseline_cases() {
+        let Some(view) = case.view else { continue };
         time(criterion, &format!("view/{id}"), || {
-            let case = black_box(&case);
-            let _ = black_box(RegionsByTile::new(&case.view, &case.mapping)?.solve(&mut arena)?);
+            let planner = RegionsByTile::new(black_box(&view), black_box(&case.mapping))?;
+            let _ = black_box(planner.solve(&mut arena)?);
             Ok(())
         });
     }

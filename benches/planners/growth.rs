@@ -4,15 +4,17 @@ use std::hint::black_box;
 
 use criterion::Criterion;
 use tileplan::checkpoint::{Chain, Decreasing, LeastPeak, Weighted, WithinBudget};
-use tileplan::layout::Runs;
+use tileplan::layout::{Concat, Runs, View};
 use tileplan::matrix::{Grid, Rows};
 use tileplan::prelude::*;
 use tileplan::regions::{MappingCheck, Regions, RegionsByTile, RegionsFromSorted, Spans, Work};
+use tileplan::shard::{Cut, Mesh, MeshAxis, Sharding, TensorAxis};
 use tileplan::sparse::{Buckets, Ids};
 use tileplan::split::{Balanced, Bottleneck, Deal, Proportional, Spread, Tiles, Topology, Workers};
 use tileplan::{Error, Interval, Word};
 
-use crate::inputs::{Mapped, grid, opaque, rng, time, time_table, weights};
+use crate::inputs::{grid, opaque, rng, time, time_table, weights};
+use crate::mapped::Mapped;
 
 pub fn cases(criterion: &mut Criterion) {
     for scale in [1, 10] {
@@ -98,8 +100,9 @@ fn splits(criterion: &mut Criterion, id: &dyn Fn(&str) -> String, scale: usize) 
 
 fn regions(criterion: &mut Criterion, id: &dyn Fn(&str) -> String, scale: usize) {
     let case = Mapped::<u32>::swapped(1024 * scale, 12, 64);
-    let view = || black_box(&case.view);
-    let half = Interval::new(0, case.view.elements() / 2);
+    let heads = case.view.expect("its rows are equal");
+    let view = || black_box(&heads);
+    let half = Interval::new(0, heads.elements() / 2);
     time_table(criterion, &id("runs"), || Runs::new(view(), half));
     time_arena(criterion, &id("regions"), |arena| {
         Regions::new(view(), half)?.solve(arena).map(keep)
@@ -117,10 +120,37 @@ fn regions(criterion: &mut Criterion, id: &dyn Fn(&str) -> String, scale: usize)
             .solve(arena)
             .map(keep)
     });
-    let scattered = Mapped::<u32>::scattered(10_000 * scale);
-    time_arena(criterion, &id("mapping_check"), |arena| {
-        MappingCheck::new(black_box(&scattered.mapping), scattered.view.elements())?.solve(arena)
+    let (scattered, unequal) = (
+        Mapped::<u32>::scattered(10_000 * scale),
+        Mapped::<u32>::unequal(625 * scale, 16),
+    );
+    for (name, lists, elements) in [
+        ("mapping_check", &scattered.mapping, scattered.elements()),
+        (
+            "mapping_check_unequal",
+            &unequal.regions,
+            unequal.elements(),
+        ),
+    ] {
+        time_arena(criterion, &id(name), |arena| {
+            MappingCheck::new(black_box(lists), elements)?.solve(arena)
+        });
+    }
+    let cuts = [
+        Cut::chunk(TensorAxis(1), MeshAxis(0)),
+        Cut::chunk(TensorAxis(2), MeshAxis(1)),
+    ];
+    time_arena(criterion, &id("regions_by_shard"), |arena| {
+        let sharding = Sharding::<u32, 3>::new(view().shape(), Mesh::new(&[4, 2])?, &cuts)?;
+        RegionsByTile::new(view(), &sharding)?
+            .solve(arena)
+            .map(keep)
     });
+    time(
+        criterion,
+        &id("runs_past_empty_views"),
+        runs_past_empty_views(1000 * scale),
+    );
 
     let regions = Regions::new(view(), half)
         .and_then(|planner| planner.solve(Vec::new()))
@@ -133,6 +163,24 @@ fn regions(criterion: &mut Criterion, id: &dyn Fn(&str) -> String, scale: usize)
             .for_each(keep);
         Ok(())
     });
+}
+
+/// The runs of two views of 3,072 rows, with so many views of no columns between them.
+fn runs_past_empty_views(empty: usize) -> impl FnMut() -> Result<(), Error> {
+    let columns = |width| View::<u32, 2>::new(&[3072, width]).expect("the shape fits");
+    let views = [
+        vec![columns(64)],
+        vec![columns(0); empty],
+        vec![columns(64).in_buffer(1)],
+    ]
+    .concat();
+    move || {
+        let joined = Concat::new(black_box(&views), 1)?;
+        Runs::new(&joined, 0..joined.elements())?
+            .iter()
+            .for_each(keep);
+        Ok(())
+    }
 }
 
 fn checkpoints(criterion: &mut Criterion, id: &dyn Fn(&str) -> String, scale: usize) {

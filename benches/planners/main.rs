@@ -3,6 +3,7 @@
 mod baseline;
 mod growth;
 mod inputs;
+mod mapped;
 mod peers;
 mod placement;
 mod shard;

@@ -11,7 +11,8 @@ use tileplan::sparse::Ids;
 use tileplan::split::{Balanced, Bottleneck};
 use tileplan::{Interval, Word};
 
-use crate::inputs::{Mapped, opaque, rng, time, time_table, weights};
+use crate::inputs::{opaque, rng, time, time_table, weights};
+use crate::mapped::Mapped;
 
 pub fn cases(criterion: &mut Criterion) {
     regions(criterion);

@@ -50,7 +50,15 @@ impl<'a, T: Int> Cursor<'a, T> {
     }
 
     /// Moves to the slab that holds `column`, which must be within a row.
+    #[inline]
     fn seek(&mut self, column: Num<T>) {
+        if column - self.column >= self.slab.width {
+            self.leave_for(column);
+        }
+    }
+
+    #[inline(never)]
+    fn leave_for(&mut self, column: Num<T>) {
         if column < self.column {
             (self.next_position, self.column, self.slab.width) = (0, Num::zero(), Num::zero());
         }

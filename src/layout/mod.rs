@@ -25,6 +25,7 @@ pub use runs::{Runs, RunsIter};
 pub(crate) use slab::Slabs;
 pub use span::{Address, Span};
 pub use view::View;
+pub(crate) use view::count_elements;
 pub(crate) use walker::{Alias, Order, Piece, Walker};
 
 use crate::Int;

@@ -131,6 +131,11 @@ impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
         self.replicas
     }
 
+    /// The first mesh axis along which devices hold copies of one block.
+    pub(crate) fn first_replicating_axis(&self) -> Option<usize> {
+        numbered(&self.copies).find_map(|(axis, &copies)| (copies > 1).then_some(axis))
+    }
+
     /// The block of `device` as that device stores it: contiguous and row-major, at the start of
     /// buffer 0. It takes O(rank + mesh rank). [Example](super).
     ///

@@ -1,8 +1,9 @@
-use tileplan::layout::View;
+use tileplan::layout::{Block, View};
 use tileplan::regions::{
     Aliases, MappingCheck, Regions, RegionsByTile, RegionsFromSorted, Spans, max_lines,
 };
-use tileplan::split::Balanced;
+use tileplan::shard::{Cut, Mesh, MeshAxis, Sharding, TensorAxis};
+use tileplan::split::{Balanced, Cyclic};
 use tileplan::{Error, Int, Interval, Plan, Word};
 
 /// 96 elements in 12 lines.
@@ -80,6 +81,24 @@ fn arenas_for_a_mapping() -> Result<(), Error> {
         MappingCheck::new(&tiles, 96)?.arena_len() => 30,
         MappingCheck::new(&wide_tiles, 96)?.arena_len() => 60,
         MappingCheck::new(&singles, 101)?.arena_len() => 453,
+    }
+    Ok(())
+}
+
+#[test]
+fn arenas_for_computed_intervals() -> Result<(), Error> {
+    let (view, block) = (heads::<u32>()?, Block::<u32, 3>::new([1..3, 0..4, 2..5])?);
+    let cyclic = Cyclic::new(96u32, 3)?.grain(5)?;
+    let cuts = [Cut::chunk(TensorAxis(2), MeshAxis(0))];
+    let sharding = Sharding::<u32, 3>::new(view.shape(), Mesh::new(&[2])?, &cuts)?;
+    pinned! {
+        Regions::new(&view, &block)?.arena_len() => 76,
+        Spans::new(&view, &cyclic.get(0).unwrap())?.arena_len() => 103,
+        RegionsByTile::new(&view, &cyclic)?.arena_len() => 201,
+        RegionsByTile::new(&view, &sharding)?.arena_len() => 176,
+        RegionsFromSorted::new(&cyclic, &sharding)?.arena_len() => 262,
+        MappingCheck::new(&cyclic, 96)?.arena_len() => 0,
+        MappingCheck::new(&sharding, 96)?.arena_len() => 0,
     }
     Ok(())
 }

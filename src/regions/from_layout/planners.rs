@@ -5,6 +5,7 @@ use super::job::{Job, arena_len};
 use crate::layout::{Layout, Order};
 use crate::regions::mapping::{Mapping, OneTile, Survey, TileElements, copy_whatever_is_borrowed};
 use crate::regions::store::{SolvedRegions, SolvedSpans, SolvedTiles};
+use crate::storage::checked_len;
 use crate::{Arena, Argument, Error, Int, Interval};
 
 macro_rules! one_tile_planner {
@@ -174,10 +175,14 @@ impl<'a, T: Int, M: Mapping<T> + ?Sized> RegionsByTile<'a, T, M> {
     ///
     /// # Errors
     /// If an interval is negative or reversed, a sharding has replicas, or there are too many tiles
-    /// for any arena.
+    /// or intervals for any arena.
     #[inline(always)]
     pub fn new(layout: &'a impl Layout<T>, mapping: &'a M) -> Result<Self, Error> {
         let survey = Survey::of_mapping(mapping, Argument::Mapping, Some(layout.element_count()))?;
+        // A computed mapping can have more intervals than could be visited.
+        if !survey.is_faulty() {
+            checked_len(Survey::<T>::arena_bound(survey.intervals))?;
+        }
         Ok(Self {
             job: Job::new(layout, &mapping, survey, Order::Elements),
             mapping,

@@ -2,8 +2,9 @@
 
 use super::lists::{IntervalLists, Mapping, MaybePartition, Partition, Place};
 use crate::int::positive;
-use crate::layout::{Block, Layout};
+use crate::layout::{Block, Layout, count_elements};
 use crate::num::Num;
+use crate::shard::Sharding;
 use crate::split::{Balanced, Chunk, Cyclic, CyclicPart, Deal, Split, Spread, Tiles, Workers};
 use crate::storage::List;
 use crate::{Argument, Error, Int, Interval};
@@ -53,6 +54,35 @@ impl<T: Int> IntervalLists<T> for Cyclic<T> {
 
     fn interval_batch<'a>(&'a self, list: usize, place: &'a mut Place<T>) -> &'a [Interval<T>] {
         self.item(list).next_interval(&[], place)
+    }
+}
+
+impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize> Mapping<T>
+    for Sharding<T, MAX_RANK, MAX_MESH_RANK>
+{
+}
+
+impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize> MaybePartition<T>
+    for Sharding<T, MAX_RANK, MAX_MESH_RANK>
+{
+    fn proven_partition(&self) -> Result<Option<Partition<T>>, Error> {
+        if let Some(mesh_axis) = self.first_replicating_axis() {
+            return Err(Error::Replicated { mesh_axis });
+        }
+        let elements = count_elements(self.shape())?;
+        Ok(Some(partition(self.iter(), self.shape(), elements)))
+    }
+}
+
+impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize> IntervalLists<T>
+    for Sharding<T, MAX_RANK, MAX_MESH_RANK>
+{
+    fn interval_list_count(&self) -> usize {
+        self.len()
+    }
+
+    fn interval_batch<'a>(&'a self, list: usize, place: &'a mut Place<T>) -> &'a [Interval<T>] {
+        (&self).item(list).next_interval(self.shape(), place)
     }
 }
 

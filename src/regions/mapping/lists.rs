@@ -22,6 +22,10 @@ use crate::{Error, Int, Interval};
 ///
 /// The last three store no intervals. A planner computes each interval when it needs it.
 ///
+/// A sharding numbers the elements in the row-major order of its own shape, and their number must
+/// fit `T`. If it has replicas, planners give [`Error::Replicated`]. Plan one device at a time
+/// instead, by passing its block as the [`TileElements`](super::TileElements).
+///
 /// # Example
 /// ```
 /// use tileplan::layout::View;
@@ -36,6 +40,19 @@ use crate::{Error, Int, Interval};
 /// let linear = linear_mapping(&View::<u32, 2>::new(&[2, 4])?, 4)?.grain(4)?;
 /// let error = MappingCheck::new(&linear, 9)?.solve(&mut arena).unwrap_err();
 /// assert_eq!(error.to_string(), "element 8 is missing from `mapping`");
+/// # Ok::<(), tileplan::Error>(())
+/// ```
+///
+/// The columns of a 2 × 4 matrix, sharded over two devices:
+/// ```
+/// use tileplan::shard::{Cut, Mesh, MeshAxis, Sharding, TensorAxis};
+/// use tileplan::{Word, layout::View, regions::RegionsByTile};
+///
+/// let matrix = View::<u32, 2>::new(&[2, 4])?;
+/// let cuts = [Cut::chunk(TensorAxis(1), MeshAxis(0))];
+/// let columns = Sharding::<u32, 2>::new(matrix.shape(), Mesh::new(&[2])?, &cuts)?;
+/// let tiles = RegionsByTile::new(&matrix, &columns)?.solve([Word::ZERO; 64])?;
+/// assert_eq!(format!("{tiles:?}"), "[[[0..2], [4..6]], [[2..4], [6..8]]]");
 /// # Ok::<(), tileplan::Error>(())
 /// ```
 pub trait Mapping<T: Int>: IntervalLists<T> + MaybePartition<T> {}

@@ -1,10 +1,11 @@
-use tileplan::layout::{Concat, Layout, Span, View};
+use tileplan::layout::{Block, Concat, Layout, Span, View};
 use tileplan::regions::{
     Mapping, MappingCheck, Region, RegionList, Regions, RegionsByTile, RegionsFromSorted,
     SolvedRegions, SolvedSpans, SolvedTiles, SpanList, Spans, Work, Workload, linear_mapping,
     max_lines,
 };
-use tileplan::split::{Balanced, Deal, Spread, Tiles, Workers};
+use tileplan::shard::Sharding;
+use tileplan::split::{Balanced, Chunk, Cyclic, CyclicPart, Deal, Spread, Tiles, Workers};
 use tileplan::{Int, Interval, heapless};
 
 use super::families::{Words, lists, plan};
@@ -34,6 +35,9 @@ pub fn link<T: Int>() {
     with_mapping::<T, [Interval<T>; 4]>();
     with_mapping::<T, heapless::VecView<Interval<T>>>();
     with_mapping::<T, Balanced<T>>();
+    with_mapping::<T, Chunk<T>>();
+    with_mapping::<T, Cyclic<T>>();
+    with_mapping::<T, Sharding<T, 4>>();
     with_mapping::<T, Deal<T>>();
     with_mapping::<T, Spread<T>>();
     with_mapping::<T, Tiles<T>>();
@@ -51,6 +55,8 @@ fn with_layout<T: Int, L: Layout<T> + 'static>() {
         |layout: &'static L, tile: Interval<T>| Spans::new(layout, tile.to_range()),
         |layout: &'static L, tile: &'static [Interval<T>]| Regions::new(layout, tile),
         |layout: &'static L, tile: &'static [Interval<T>]| Spans::new(layout, tile),
+        |layout: &'static L, tile: &'static Block<T, 4>| Regions::new(layout, tile),
+        |layout: &'static L, tile: &'static CyclicPart<T>| Spans::new(layout, tile),
         |layout: &'static L, mapping: &'static Lists<T>| RegionsByTile::new(layout, mapping),
     ];
 }
