@@ -60,6 +60,9 @@ pub use {heapless, rand_core};
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/bare-metal.md")]
 #[doc = include_str!("../docs/migrating.md")]
+#[doc = include_str!("../docs/checkpoints.md")]
+#[doc = include_str!("../docs/placement.md")]
+#[doc = include_str!("../docs/sharding.md")]
 struct ManualExamples;
 
 /// The traits whose methods most programs call: `use tileplan::prelude::*`.

@@ -158,3 +158,19 @@ fn the_comparison_notices_a_faulty_machine() {
         assert_eq!(output == expected, is_equal);
     }
 }
+
+#[test]
+fn the_walk_through_quotes_the_example() {
+    let words = |code: &str| Vec::from_iter(code.split_whitespace()).join(" ");
+    let source = words(concat!(
+        include_str!("../examples/network/model.rs"),
+        include_str!("../examples/network/runtime.rs"),
+        include_str!("../examples/network/kernels.rs"),
+    ));
+    let blocks = Vec::from_iter(include_str!("../docs/runtime.md").split("```rust").skip(1));
+    assert!(!blocks.is_empty());
+    for block in blocks {
+        let (code, _) = block.split_once("```").unwrap();
+        assert!(source.contains(&words(code)), "not in the example: {code}");
+    }
+}

@@ -34,11 +34,8 @@ fn strips(tiling: &Tiling<u32>, operand: usize, axis: usize) -> Result<Vec<Strip
     for step in tiling.steps() {
         let piece = step.operand(operand)?;
         let outputs = step.operand(OUTPUT)?.block().intervals()[axis];
-        blocks.insert((
-            outputs,
-            piece.block().intervals()[axis],
-            piece.padding()[axis],
-        ));
+        let reads = piece.reads()[axis];
+        blocks.insert((outputs, reads.inputs, (reads.before, reads.after)));
     }
     let blocks = Vec::from_iter(blocks);
     let mut start = 0;

@@ -3,7 +3,6 @@
 use tileplan::placement::{Buffer, Placed, Placement};
 use tileplan::split::{Balanced, Split};
 use tileplan::tiling::{Action, OUTPUT, Piece, Tiling};
-use tileplan::transfer::Transfers;
 use tileplan::{Error, Word, heapless};
 
 use crate::kernels::Job;
@@ -19,9 +18,9 @@ pub fn place(network: &Network) -> Result<Activations, Error> {
     let mut buffers: heapless::Vec<_, MAX_ACTIVATIONS> =
         network.activations.iter().map(buffer).collect();
     for (step, layer) in network.layers.iter().enumerate() {
-        layer
-            .activations()
-            .for_each(|activation| buffers[activation].use_at(step));
+        for activation in layer.activations() {
+            buffers[activation].use_at(step);
+        }
     }
     Placement::new(&buffers)?.solve([Word::ZERO; WORDS])
 }
@@ -51,20 +50,10 @@ impl<'m> Runtime<'_, 'm> {
         for action in tiling.schedule() {
             match action {
                 Action::Load(piece) => {
-                    let (from, to) = (
-                        layer.nest.view(piece.operand())?.block(&piece.block())?,
-                        piece.slot_view(),
-                    );
-                    let transfers = Transfers::new(&from, &to, piece.element_bytes(), &ENGINE)?;
-                    machine.start(transfers, tensor(piece)?, self.local);
+                    machine.start(piece.transfers(&ENGINE)?, tensor(piece)?, self.local)
                 }
                 Action::Store(piece) => {
-                    let (from, to) = (
-                        piece.slot_view(),
-                        layer.nest.view(piece.operand())?.block(&piece.block())?,
-                    );
-                    let transfers = Transfers::new(&from, &to, piece.element_bytes(), &ENGINE)?;
-                    machine.start(transfers, self.local, tensor(piece)?);
+                    machine.start(piece.transfers(&ENGINE)?, self.local, tensor(piece)?)
                 }
                 Action::Wait(_) => machine.wait(),
                 Action::Compute(step) => {
