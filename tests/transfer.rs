@@ -148,7 +148,8 @@ proptest! {
         let bytes = end(0).max(end(1)) * job.element_bytes;
         for (planned, most) in [(job.plan::<i8>(&limits), 127), (job.plan::<u8>(&limits), 255)] {
             match planned {
-                Some(planned) if bytes > most => {
+                // An overlap is found first, in any type.
+                Some(planned) if bytes > most && !matches!(planned, Err(Error::MayOverlap { .. })) => {
                     prop_assert_eq!(planned, Err(Error::Overflow(Quantity::ByteOffset)));
                 }
                 Some(_) => prop_assert_eq!(planned, job.plan::<u32>(&limits)),

@@ -1,163 +1,190 @@
 //! From two views to the fewest axes that describe the copy, with every check on the views.
 
-use super::Side;
 use super::pair::{Pair, descends};
 use super::pieces::{Axis, Pieces};
-use crate::layout::{Layout, View};
+use super::{Engine, Side};
+use crate::layout::View;
 use crate::num::Num;
-use crate::storage::numbered;
-use crate::{Error, Int, Quantity};
+use crate::storage::{read, write};
+use crate::{Argument, Error, Int, Quantity};
 
-impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Pieces<T, MAX_RANK, LOOPS> {
-    /// Sets the axes, in the order in which they ascend on the side `lead`, with a descriptor for
-    /// each byte. That side must not overlap itself.
+pub(super) struct Views<'a, T: Int, const MAX_RANK: usize> {
+    pub source: &'a View<T, MAX_RANK>,
+    pub destination: &'a View<T, MAX_RANK>,
+    pub element_bytes: Num<T>,
+}
+
+impl<T: Int, const MAX_RANK: usize> Views<'_, T, MAX_RANK> {
+    /// The axes by their strides on `side`, longest first.
+    #[inline(never)]
+    fn sorted_axes(&self, side: Side) -> [usize; MAX_RANK] {
+        let view = side.pick(self.source, self.destination);
+        // Only an axis of length 1 can have a stride that does not fit, and it is passed over.
+        let magnitude = |axis| Num::<T>::new(read(&view.strides, axis).unsigned_abs());
+        let mut order = [0; MAX_RANK];
+        for axis in 0..view.rank {
+            let mut position = axis;
+            while let Some(&before) = order.get(position.wrapping_sub(1))
+                && magnitude(before) < magnitude(axis)
+            {
+                write(&mut order, position, before);
+                position = position.wrapping_sub(1);
+            }
+            write(&mut order, position, axis);
+        }
+        order
+    }
+
     #[inline(always)]
-    pub fn set_axes(
+    fn check_shapes(&self) -> Result<(), Error> {
+        let axis = self.first_difference();
+        axis.map_or(Ok(()), |axis| Err(Error::AxisDiffers { axis }))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn first_difference(&self) -> Option<usize> {
+        let (source, destination) = (self.source, self.destination);
+        let shared = source.rank.min(destination.rank);
+        let differs = |&axis: &usize| read(&source.shape, axis) != read(&destination.shape, axis);
+        let extra = (source.rank != destination.rank).then_some(shared);
+        (0..shared).find(differs).or(extra)
+    }
+}
+
+impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
+    /// Sets the start and the axes, in the order in which they ascend on the packed side, or else
+    /// in the destination. Empty views leave it as it is.
+    #[inline(never)]
+    pub fn describe<const MAX_RANK: usize>(
         &mut self,
-        source: &View<T, MAX_RANK>,
-        destination: &View<T, MAX_RANK>,
-        element_bytes: Num<T>,
-        lead: Side,
+        outer: &mut [Axis<T>; MAX_RANK],
+        views: &Views<T, MAX_RANK>,
+        engine: &Engine<LOOPS>,
     ) -> Result<(), Error> {
-        let mut start = Pair::of(source.offset(), destination.offset());
-        let mut end = start.plus(Pair::of(1, 1));
-        let mut rank = 0;
-        let strides = source.strides().iter().zip(destination.strides());
-        for (&len, (&from, &to)) in source.shape().iter().zip(strides).rev() {
-            let len = Num::<T>::of(len);
-            if len == Num::one() {
+        engine.check()?;
+        if views.source.elements.is_zero() || views.source.rank != views.destination.rank {
+            return views.check_shapes();
+        }
+        // Most views are row-major already, so the axes are sorted only once a pass has failed.
+        // A pass also shows that its side does not overlap itself, so a packed source needs two.
+        let (mut lead, mut order) = (Side::Destination, None);
+        let mut sorted;
+        let end = loop {
+            match (self.merge(outer, views, order, lead), engine.packed) {
+                (Ok(_), Some(packed)) if packed != lead => (lead, order) = (packed, None),
+                (Ok(end), _) => break end,
+                (Err(axis), _) if order.is_some() => {
+                    let argument = lead.argument();
+                    return Err(Error::MayOverlap { argument, axis });
+                }
+                (Err(_), _) => {
+                    views.check_shapes()?;
+                    sorted = views.sorted_axes(lead);
+                    order = Some(&sorted);
+                }
+            }
+        };
+        if end.checked_mul(views.element_bytes).is_none() {
+            return Err(Error::Overflow(Quantity::ByteOffset));
+        }
+        match engine.align {
+            1 => Ok(()),
+            align => self.check_alignment(outer, Num::of(align)),
+        }
+    }
+
+    /// Goes through the axes from the last in `order`. It flips each that descends on the side
+    /// `lead`, and merges each that continues the one before.
+    ///
+    /// Returns the greater of the views' ends, in elements. The error is an axis whose two lengths
+    /// differ, or whose stride on that side is within the reach of those before it.
+    #[inline(never)]
+    fn merge<const MAX_RANK: usize>(
+        &mut self,
+        outer: &mut [Axis<T>; MAX_RANK],
+        views: &Views<T, MAX_RANK>,
+        order: Option<&[usize; MAX_RANK]>,
+        lead: Side,
+    ) -> Result<Num<T>, usize> {
+        let (source, destination, size) = (views.source, views.destination, views.element_bytes);
+        let mut last = Pair::of(source.offset(), destination.offset());
+        self.first.set_start(last.times(size));
+        self.bytes.len = size;
+        let (mut inner, mut unused, mut span) = (&mut self.bytes, &mut outer[..], Num::one());
+        for position in (0..source.rank.min(MAX_RANK)).rev() {
+            let axis = order.map_or(position, |order| read(order, position));
+            let len = *source.shape.get(axis).ok_or(axis)?;
+            if len != read(&destination.shape, axis) {
+                return Err(axis);
+            }
+            let (len, steps) = (Num::<T>::of(len), Num::of(len) - Num::one());
+            if steps.is_zero() {
                 continue;
             }
+            let (from, to) = (
+                read(&source.strides, axis),
+                read(&destination.strides, axis),
+            );
             let mut stride = Pair::of(from, to);
-            let reach = stride.times(len - Num::one());
             if from >= 0 {
-                end.source += reach.source;
+                last.source += stride.source * steps;
             }
             if to >= 0 {
-                end.destination += reach.destination;
+                last.destination += stride.destination * steps;
             }
             if lead.pick(from, to) < 0 {
-                (start, stride) = (start.plus(reach), stride.negated());
+                self.first.shift(stride.times(steps * size));
+                stride = stride.negated();
             }
-            self.insert(rank, len, stride.times(element_bytes), lead);
-            rank = rank.wrapping_add(1);
-        }
-        let end = end.source.max(end.destination).checked_mul(element_bytes);
-        end.ok_or(Error::Overflow(Quantity::ByteOffset))?;
-
-        start = start.times(element_bytes);
-        self.first.source = start.source.value();
-        self.first.destination = start.destination.value();
-        self.count = Num::of(source.elements()) * element_bytes;
-        self.merge(rank, element_bytes, lead)
-            .map_err(|pitch| overlap(lead.pick(source, destination), pitch, element_bytes, lead))
-    }
-
-    /// One step of an insertion sort. Row-major views come in order, so nothing moves.
-    #[inline(always)]
-    fn insert(&mut self, mut position: usize, len: Num<T>, pitch: Pair<T>, lead: Side) {
-        while let Some(&below) = self.outer.get(position.wrapping_sub(1))
-            && below.pitch.on(lead) > pitch.on(lead)
-            && let Some(slot) = self.outer.get_mut(position)
-        {
-            *slot = below;
-            position = position.wrapping_sub(1);
-        }
-        if let Some(slot) = self.outer.get_mut(position) {
-            let rests = Num::zero();
-            *slot = Axis { len, pitch, rests };
-        }
-    }
-
-    /// Puts an element's bytes before the `rank` sorted axes, and merges each axis that continues
-    /// the one before. The error is a pitch that is within the reach of the smaller ones.
-    #[inline(always)]
-    fn merge(&mut self, rank: usize, element_bytes: Num<T>, lead: Side) -> Result<(), Num<T>> {
-        let mut inner = Axis {
-            len: element_bytes,
-            pitch: Pair::of(1, 1),
-            rests: Num::zero(),
-        };
-        let (mut span, mut finished) = (element_bytes, 0);
-        for position in 0..rank {
-            let Some(&axis) = self.outer.get(position) else {
-                break;
-            };
-            let pitch = axis.pitch.on(lead);
-            if pitch < span {
-                return Err(pitch);
+            if stride.on(lead) < span {
+                return Err(axis);
             }
-            span += pitch * (axis.len - Num::one());
-            if axis.pitch == inner.pitch.times(inner.len) && !self.wraps(&inner, lead.other()) {
-                inner.len = inner.len * axis.len;
+            span += stride.on(lead) * steps;
+
+            let (pitch, is_first) = (stride.times(size), unused.len() == MAX_RANK);
+            if pitch == inner.pitch.times(inner.len)
+                && (is_first || !wraps(inner, self.first.start(), lead.other()))
+            {
+                inner.len = inner.len * len;
             } else {
-                *self.axis_mut(finished) = inner;
-                (inner.len, inner.pitch) = (axis.len, axis.pitch);
-                finished = finished.wrapping_add(1);
+                (inner, unused) = unused.split_first_mut().ok_or(axis)?;
+                (inner.len, inner.pitch) = (len, pitch);
             }
         }
-        *self.axis_mut(finished) = inner;
-        self.axis_count = finished.wrapping_add(1);
-        Ok(())
-    }
-
-    /// Whether one more step along `axis` would go round the end of the integer type, to where
-    /// another axis only seems to continue it.
-    #[inline(always)]
-    fn wraps(&self, axis: &Axis<T>, side: Side) -> bool {
-        let (start, pitch) = (self.first.start().on(side), axis.pitch.on(side));
-        descends(start + pitch * (axis.len - Num::one()), pitch) != descends(start, pitch)
+        self.rank = MAX_RANK.wrapping_sub(unused.len());
+        Ok(last.source.max(last.destination) + Num::one())
     }
 
     #[inline(always)]
-    pub fn check_alignment(&self, align: Num<T>) -> Result<(), Error> {
+    fn check_alignment(&self, outer: &[Axis<T>], align: Num<T>) -> Result<(), Error> {
         let is_aligned = |bytes: Num<T>| bytes.div_rem(align).1.is_zero();
-        let (start, len) = (self.first.start(), self.axis(0).len);
-        if !is_aligned(len) {
-            return Err(Error::RunMisaligned { len: len.wide() });
+        if !is_aligned(self.bytes.len) {
+            let len = self.bytes.len.wide();
+            return Err(Error::RunMisaligned { len });
         }
-        for number in 0..self.axis_count {
-            // A backward pitch wraps, so the test is on where it leads.
-            let offset = match number {
-                0 => start,
-                _ => start.plus(self.axis(number).pitch),
-            };
+        let (mut offset, mut number) = (self.first.start(), 0);
+        loop {
             if !is_aligned(offset.source) {
-                return Err(Error::Misaligned(Side::Source.argument()));
+                return Err(Error::Misaligned(Argument::Source));
             }
             if !is_aligned(offset.destination) {
-                return Err(Error::Misaligned(Side::Destination.argument()));
+                return Err(Error::Misaligned(Argument::Destination));
             }
+            if number >= self.rank {
+                return Ok(());
+            }
+            // A backward pitch wraps, so the test is on where it leads.
+            number = number.wrapping_add(1);
+            offset = self.first.start().plus(self.axis(outer, number).pitch);
         }
-        Ok(())
     }
 }
 
+/// Whether a step past the axis's last position would go round the end of the integer type, to
+/// where another axis only seems to continue it.
 #[inline(always)]
-pub(super) fn check_shapes<T: Int>(source: &[T], destination: &[T]) -> Result<(), Error> {
-    let pairs = source.iter().zip(destination);
-    let axis = pairs.take_while(|(from, to)| from == to);
-    let axis = axis.fold(0usize, |axis, _| axis.wrapping_add(1));
-    if axis < source.len().max(destination.len()) {
-        return Err(Error::AxisDiffers { axis });
-    }
-    Ok(())
-}
-
-/// Names the first axis of `view` that has this pitch.
-#[inline(always)]
-fn overlap<T: Int, const MAX_RANK: usize>(
-    view: &View<T, MAX_RANK>,
-    pitch: Num<T>,
-    element_bytes: Num<T>,
-    side: Side,
-) -> Error {
-    let mut axes = numbered(view.shape().iter().zip(view.strides()));
-    let found = axes.find(|&(_, (len, stride))| {
-        !len.is_one() && Num::new(stride.unsigned_abs()) * element_bytes == pitch
-    });
-    Error::MayOverlap {
-        argument: side.argument(),
-        axis: found.map_or(0, |(axis, _)| axis),
-    }
+fn wraps<T: Int>(axis: &Axis<T>, start: Pair<T>, side: Side) -> bool {
+    let (start, pitch) = (start.on(side), axis.pitch.on(side));
+    descends(start + pitch * (axis.len - Num::one()), pitch) != descends(start, pitch)
 }

@@ -147,6 +147,18 @@ impl<T: Int, const LOOPS: usize> Descriptor<T, LOOPS> {
         strides
     }
 
+    /// A plain copy would be a call to `memcpy` on a small chip, which takes five times as long.
+    #[inline(always)]
+    pub(super) fn by_fields(&self) -> Self {
+        let mut loops = [Loop::default(); LOOPS];
+        for (copy, repeat) in loops.iter_mut().zip(&self.loops) {
+            copy.count = repeat.count;
+            copy.source_pitch = repeat.source_pitch;
+            copy.destination_pitch = repeat.destination_pitch;
+        }
+        Self { loops, ..*self }
+    }
+
     #[inline(always)]
     pub(super) fn start(&self) -> Pair<T> {
         Pair::of(self.source, self.destination)
@@ -154,7 +166,11 @@ impl<T: Int, const LOOPS: usize> Descriptor<T, LOOPS> {
 
     #[inline(always)]
     pub(super) fn shift(&mut self, distance: Pair<T>) {
-        let start = self.start().plus(distance);
+        self.set_start(self.start().plus(distance));
+    }
+
+    #[inline(always)]
+    pub(super) fn set_start(&mut self, start: Pair<T>) {
         (self.source, self.destination) = (start.source.value(), start.destination.value());
     }
 }

@@ -1,25 +1,40 @@
 //! Giving axes to an engine's loops, so that the fewest descriptors are left.
 
 use super::pair::descends;
-use super::pieces::Pieces;
+use super::pieces::{Axis, Pieces};
 use super::{Engine, Loop, LoopLimit, Side};
 use crate::Int;
 use crate::num::Num;
-use crate::storage::numbered;
+use crate::storage::{numbered, write};
 
-/// Entry 0 says which length the run has: the longest, or 1 for the shorter one. Each later entry
-/// is the axis of a loop, innermost first, or `axis_count` for none. The outermost loop has no
-/// entry, because it simply takes the axis that leaves the fewest descriptors.
+/// Entry 0 says which length the run has: 0 for the longest, or 1 for the shorter one. Each later
+/// entry is the axis of a loop, innermost first, or one past the last axis for none. The outermost
+/// loop has no entry, because it simply takes the axis that leaves the fewest descriptors.
 type Choices<const LOOPS: usize> = [usize; LOOPS];
 
-impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Pieces<T, MAX_RANK, LOOPS> {
-    #[inline(always)]
-    pub fn fit(&mut self, engine: &Engine<LOOPS>) {
+/// What a loop around the loops so far has to work with.
+#[derive(Clone, Copy)]
+struct Room<T: Int> {
+    /// Its greatest count.
+    rounds: Num<T>,
+    round_bytes: Num<T>,
+}
+
+impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
+    #[inline(never)]
+    pub fn fit<const MAX_RANK: usize>(
+        &mut self,
+        outer: &mut [Axis<T>; MAX_RANK],
+        engine: &Engine<LOOPS>,
+    ) {
+        if self.bytes.len.is_zero() {
+            return;
+        }
         if LOOPS > 1 || self.shorter_run(engine).is_some() {
-            self.search(engine);
+            self.search(outer, engine);
         } else {
-            self.set_run(engine.longest_run());
-            self.fill_outermost_loop(engine);
+            self.cut_runs(engine.longest_run());
+            self.fill_outermost_loop(outer, engine);
         }
     }
 
@@ -27,83 +42,128 @@ impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Pieces<T, MAX_RANK, LOOP
     /// step between them, the longest that are not.
     #[inline(always)]
     fn shorter_run(&self, engine: &Engine<LOOPS>) -> Option<u32> {
-        let shorter = engine.round_down(engine.loops.first()?.max_stride.try_into().ok()?);
         let longest = engine.longest_run();
-        let helps = !engine.counts_gaps && (1..longest).contains(&shorter);
-        (helps && self.axis(0).len > Num::of(longest)).then_some(shorter)
+        if engine.counts_gaps || self.bytes.len <= Num::of(longest) {
+            return None;
+        }
+        let shorter = engine.round_down(engine.loops.first()?.max_stride.try_into().ok()?);
+        (1..longest).contains(&shorter).then_some(shorter)
     }
 
     /// Counts through the choices like an odometer, passing over all that start with a bad one.
     #[inline(never)]
-    fn search(&mut self, engine: &Engine<LOOPS>) {
-        // It has a descriptor for each byte, so no choice is worse.
-        let uncut = *self;
+    fn search<const MAX_RANK: usize>(
+        &mut self,
+        outer: &mut [Axis<T>; MAX_RANK],
+        engine: &Engine<LOOPS>,
+    ) {
+        let uncut = (*self, *outer);
         let mut choices: Choices<LOOPS> = [0; LOOPS];
+        let (mut best, mut fewest) = (choices, None);
+        // The last trial is the best one again, so that the stack need not hold that too.
+        let mut is_last = false;
         loop {
-            let mut trial = uncut;
-            let mut changed = trial.follow(&choices, engine);
+            let mut changed = self.follow(&choices, outer, engine);
             if changed == LOOPS {
-                trial.fill_outermost_loop(engine);
-                if trial.count < self.count || self.count == uncut.count {
-                    *self = trial;
-                }
-                if self.count == Num::one() {
+                self.fill_outermost_loop(outer, engine);
+                let count = self.head(outer).count;
+                if is_last || count <= Num::one() {
                     return;
+                }
+                if fewest.is_none_or(|fewest| count < fewest) {
+                    (best, fewest) = (choices, Some(count));
                 }
                 changed = LOOPS.wrapping_sub(1);
             }
-            loop {
-                let Some(choice) = choices.get_mut(changed) else {
-                    return;
-                };
-                let last = if changed == 0 { 1 } else { self.axis_count };
-                if *choice < last {
-                    *choice = choice.wrapping_add(1);
-                    break;
-                }
-                (*choice, changed) = (0, changed.wrapping_sub(1));
+            *self = uncut.0;
+            *outer = uncut.1;
+            if !self.advance(&mut choices, changed) {
+                (choices, is_last) = (best, true);
             }
         }
     }
 
+    /// Moves on to the next choices that differ at or before entry `changed`, if there are any.
+    #[inline(always)]
+    fn advance(&self, choices: &mut Choices<LOOPS>, mut changed: usize) -> bool {
+        while let Some(choice) = choices.get_mut(changed) {
+            if *choice <= if changed == 0 { 0 } else { self.rank } {
+                *choice = choice.wrapping_add(1);
+                return true;
+            }
+            (*choice, changed) = (0, changed.wrapping_sub(1));
+        }
+        false
+    }
+
     /// Returns how many of the choices it could follow.
     #[inline(always)]
-    fn follow(&mut self, choices: &Choices<LOOPS>, engine: &Engine<LOOPS>) -> usize {
-        let Some((&run, axes)) = choices.split_first() else {
+    fn follow(
+        &mut self,
+        choices: &Choices<LOOPS>,
+        outer: &mut [Axis<T>],
+        engine: &Engine<LOOPS>,
+    ) -> usize {
+        let (run, axes) = match choices.split_first() {
+            Some((0, axes)) => (Some(engine.longest_run()), axes),
+            Some((_, axes)) => (self.shorter_run(engine), axes),
+            None => (None, &[][..]),
+        };
+        let Some(run) = run else {
             return 0;
         };
-        match (run, self.shorter_run(engine)) {
-            (0, _) => self.set_run(engine.longest_run()),
-            (_, Some(len)) => self.set_run(len),
-            (_, None) => return 0,
-        }
-        for (level, (&axis, limit)) in numbered(axes.iter().zip(&engine.loops)) {
-            if axis < self.axis_count {
-                let Some(repeat) = self.loop_over(axis, limit, engine) else {
+        self.cut_runs(run);
+        for (level, (&number, limit)) in numbered(axes.iter().zip(&engine.loops)) {
+            if number <= self.rank {
+                let axis = self.axis(outer, number);
+                let room = self.room(limit, engine);
+                let Some(repeat) = self.loop_over(number, axis, room, limit, engine) else {
                     return level.wrapping_add(1);
                 };
-                self.set_loop(level, axis, repeat);
+                write(&mut self.first.loops, level, repeat);
+                self.take(outer, level, number);
             }
         }
         LOOPS
     }
 
     #[inline(always)]
-    fn fill_outermost_loop(&mut self, engine: &Engine<LOOPS>) {
+    fn fill_outermost_loop(&mut self, outer: &mut [Axis<T>], engine: &Engine<LOOPS>) {
         let Some(limit) = engine.loops.last() else {
             return;
         };
-        let (mut best, mut fewest) = (None, self.count);
-        for axis in 0..self.axis_count {
-            if let Some(repeat) = self.loop_over(axis, limit, engine) {
-                let count = self.count_if_grouped(axis, Num::of(repeat.count));
-                if count < fewest {
-                    (best, fewest) = (Some((axis, repeat)), count);
-                }
+        let (level, room) = (LOOPS.wrapping_sub(1), self.room(limit, engine));
+        // The best axis so far, and its pieces without the loop and with it.
+        let (mut best, mut before, mut after) = (0, Num::one(), Num::one());
+        let first = usize::from(self.bytes.len == Num::one());
+        for number in first..self.rank.wrapping_add(1) {
+            let axis = self.axis(outer, number);
+            let mut pieces = axis.rests + Num::one();
+            if axis.len > room.rounds {
+                pieces += (axis.len - Num::one()).over(room.rounds);
+            }
+            // The two axes differ, so neither product is more than the number of descriptors.
+            if pieces * before < after * axis.pieces()
+                && let Some(repeat) = self.loop_over(number, axis, room, limit, engine)
+            {
+                (best, before, after) = (number, axis.pieces(), pieces);
+                write(&mut self.first.loops, level, repeat);
             }
         }
-        if let Some((axis, repeat)) = best {
-            self.set_loop(LOOPS.wrapping_sub(1), axis, repeat);
+        if after < before {
+            self.take(outer, level, best);
+        }
+    }
+
+    #[inline(always)]
+    fn room(&self, limit: &LoopLimit, engine: &Engine<LOOPS>) -> Room<T> {
+        let (mut rounds, round_bytes) = (Num::of(limit.max_count), Num::of(self.first.bytes()));
+        if let Some(max_bytes) = engine.max_bytes {
+            rounds = rounds.min(Num::of(max_bytes).over(round_bytes));
+        }
+        Room {
+            rounds,
+            round_bytes,
         }
     }
 
@@ -112,36 +172,36 @@ impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Pieces<T, MAX_RANK, LOOP
     fn loop_over(
         &self,
         number: usize,
+        axis: &Axis<T>,
+        room: Room<T>,
         limit: &LoopLimit,
         engine: &Engine<LOOPS>,
     ) -> Option<Loop<T>> {
-        let axis = self.axis(number);
-        let round_bytes = Num::<T>::of(self.first.bytes());
-        let mut count = axis.len.min(Num::of(limit.max_count));
-        if let Some(max_bytes) = engine.max_bytes {
-            count = count.min(Num::of(max_bytes).over(round_bytes));
-        }
+        let count = axis.len.min(room.rounds);
         if count <= Num::one() {
             return None;
         }
-
-        let (mut least, mut most) = (i64::from(limit.min_stride), i64::from(limit.max_stride));
+        let (mut least, mut most) = (limit.min_stride, limit.max_stride);
         if engine.counts_gaps {
             // A loop over another axis also repeats the run's rest, whose gap is wider.
-            let has_rest = number != 0 && !self.run_rest.is_zero();
-            let shortest = if has_rest { self.run_rest } else { round_bytes };
-            least = least.wrapping_add(round_bytes.wide() as i64);
-            most = most.wrapping_add(shortest.wide() as i64);
+            let (len, has_rest) = (Num::of(self.first.len), !self.run_rest.is_zero());
+            let shortest = if has_rest && number != 0 {
+                self.run_rest
+            } else {
+                len
+            };
+            least = least.checked_add_unsigned(len.wide() as u32)?;
+            most = most.saturating_add_unsigned(shortest.wide() as u32);
         }
         let pitch_on = |side: Side| {
             let (start, pitch) = (self.first.start().on(side), axis.pitch.on(side));
             let signed = pitch.wide() as i32;
-            let is_exact = Num::of(signed) == pitch && (signed < 0) == descends(start, pitch);
             let is_allowed = match engine.packed == Some(side) {
-                true => pitch == round_bytes,
-                false => least <= signed.into() && i64::from(signed) <= most,
+                true => pitch == room.round_bytes,
+                false => least <= signed && signed <= most,
             };
-            (is_exact && is_allowed).then_some(signed)
+            let is_exact = Num::of(signed) == pitch && (signed < 0) == descends(start, pitch);
+            (is_allowed && is_exact).then_some(signed)
         };
         Some(Loop {
             count: count.value(),

@@ -9,12 +9,15 @@ mod copy;
 mod descriptor;
 mod engine;
 mod fitting;
+mod iter;
 mod pair;
 mod pieces;
 mod presets;
+mod streak;
 mod transfers;
 
 pub use copy::DescriptorRuns;
 pub use descriptor::{Descriptor, Loop};
 pub use engine::{Engine, LoopLimit, Side};
-pub use transfers::{Transfers, TransfersIter};
+pub use iter::TransfersIter;
+pub use transfers::Transfers;

@@ -1,10 +1,9 @@
-use core::iter::FusedIterator;
-
-use super::axes::check_shapes;
-use super::pieces::{Pieces, Streak};
-use super::{Descriptor, Engine, Side};
+use super::axes::Views;
+use super::pieces::{Axis, Pieces};
+use super::streak::{Head, Streak};
+use super::{Descriptor, Engine, TransfersIter};
 use crate::int::{fit, positive};
-use crate::layout::{Layout, View};
+use crate::layout::View;
 use crate::num::Num;
 use crate::storage::{Entries, into_iter, plan};
 use crate::{Argument, Error, Int, Quantity};
@@ -41,15 +40,21 @@ use crate::{Argument, Error, Int, Quantity};
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
+// On a small chip, moving this would cost as much as planning it, and double the stack. The compiler
+// leaves `pieces` and `outer` where `new` made them so long as an `Error` overlays only `head`, and
+// they are moved whole and before any branch.
+#[repr(C)]
 pub struct Transfers<T: Int, const MAX_RANK: usize, const LOOPS: usize> {
-    pieces: Pieces<T, MAX_RANK, LOOPS>,
+    head: Head<T, LOOPS>,
+    pieces: Pieces<T, LOOPS>,
+    outer: [Axis<T>; MAX_RANK],
 }
 
 impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Transfers<T, MAX_RANK, LOOPS> {
     /// Plans the copy of elements of `element_bytes` bytes. Empty views need no descriptor.
     ///
     /// It takes O(rank²) for an engine with at most one loop. With more it tries the ways to give
-    /// axes to loops, of which there are at most 2 × (rank + 2) to the power of `LOOPS`.
+    /// axes to loops, which takes O((rank + 2)^`LOOPS`).
     ///
     /// # Errors
     /// - [`Error::AxisDiffers`] if the shapes differ.
@@ -69,49 +74,42 @@ impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Transfers<T, MAX_RANK, L
         engine: &Engine<LOOPS>,
     ) -> Result<Self, Error> {
         let element_bytes = positive(element_bytes, Argument::ElementBytes)?;
-        let element_bytes = fit(element_bytes, Quantity::ByteOffset)?;
-        // Filled in place, so that a small chip's stack holds it once.
-        let mut transfers = Self {
-            pieces: Pieces::empty(),
+        let element_bytes = Num::of(fit::<T>(element_bytes, Quantity::ByteOffset)?);
+        let views = Views {
+            source,
+            destination,
+            element_bytes,
         };
-        transfers.solve(source, destination, element_bytes, engine)?;
-        Ok(transfers)
+        let (mut pieces, mut outer) = (Pieces::empty(), [Axis::unused(); MAX_RANK]);
+        let checked = pieces.describe(&mut outer, &views, engine);
+        if checked.is_ok() {
+            pieces.fit(&mut outer, engine);
+        }
+        let head = pieces.head(&outer);
+        // `?` here would put the move behind a branch.
+        let mut made = Ok(Self {
+            head,
+            pieces,
+            outer,
+        });
+        if let Err(error) = checked.and(fit::<usize>(head.count.wide(), Quantity::TableLen)) {
+            made = Err(error);
+        }
+        made
     }
 
-    #[inline(never)]
-    fn solve(
-        &mut self,
-        source: &View<T, MAX_RANK>,
-        destination: &View<T, MAX_RANK>,
-        element_bytes: T,
-        engine: &Engine<LOOPS>,
-    ) -> Result<(), Error> {
-        engine.check()?;
-        check_shapes(source.shape(), destination.shape())?;
-        if source.elements().is_zero() {
-            return Ok(());
-        }
-        // Ordering the axes by a side is what shows that it does not overlap itself.
-        let (pieces, mut lead) = (&mut self.pieces, Side::Destination);
-        loop {
-            pieces.set_axes(source, destination, Num::of(element_bytes), lead)?;
-            match engine.packed {
-                Some(packed) if packed != lead => lead = packed,
-                _ => break,
-            }
-        }
-        if engine.align > 1 {
-            pieces.check_alignment(Num::of(engine.align))?;
-        }
-        pieces.fit(engine);
-        fit::<usize>(pieces.count.wide(), Quantity::TableLen).map(drop)
+    #[inline(always)]
+    pub(super) fn streak(&self, position: usize) -> Streak<T, LOOPS> {
+        // These copies are elided. A reference into `self` would force a real one in `new`.
+        let (pieces, outer) = (self.pieces, self.outer);
+        pieces.streak(&outer, position).by_fields()
     }
 
     /// The number of descriptors, in constant time.
     #[inline]
     #[must_use]
     pub fn len(&self) -> usize {
-        self.pieces.count.index()
+        self.head.count.index()
     }
 
     /// Whether there is nothing to copy, in constant time.
@@ -125,15 +123,15 @@ impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Transfers<T, MAX_RANK, L
     #[inline]
     #[must_use]
     pub fn get(&self, position: usize) -> Option<Descriptor<T, LOOPS>> {
-        (position < self.len()).then(|| self.pieces.streak(position).next)
+        (position < self.len()).then(|| self.streak(position).next)
     }
 
     /// The descriptors in order. Most take two additions, and none takes more than a `get`.
     #[inline(always)]
     pub fn iter(&self) -> TransfersIter<T, MAX_RANK, LOOPS> {
         TransfersIter {
-            pieces: self.pieces,
-            streak: Streak::default(),
+            transfers: *self,
+            streak: self.head.streak,
             front: 0,
             back: self.len(),
         }
@@ -152,98 +150,16 @@ plan!(
 impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Entries<Descriptor<T, LOOPS>>
     for Transfers<T, MAX_RANK, LOOPS>
 {
-    #[inline]
+    #[inline(always)]
     fn write_entries(&self, table: &mut [Descriptor<T, LOOPS>]) -> usize {
-        let mut written = 0;
-        while let Some(unwritten @ [_, ..]) = table.get_mut(written..) {
-            let mut streak = self.pieces.streak(written);
-            written = written.wrapping_add(streak.len);
-            for slot in unwritten.get_mut(..streak.len).unwrap_or_default() {
-                *slot = streak.pop();
+        let (mut streak, mut unwritten) = (self.head.streak, &mut *table);
+        loop {
+            streak.write_to(&mut unwritten);
+            if unwritten.is_empty() {
+                break;
             }
+            streak = self.streak(self.len().wrapping_sub(unwritten.len()));
         }
         table.len()
     }
-}
-
-/// The iterator of [`Transfers::iter`]. Skipping, from either end, costs one `get`.
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[must_use = "iterators do nothing until they are consumed"]
-pub struct TransfersIter<T: Int, const MAX_RANK: usize, const LOOPS: usize> {
-    pieces: Pieces<T, MAX_RANK, LOOPS>,
-    /// The descriptors from `front` on, as far as they are known.
-    streak: Streak<T, LOOPS>,
-    front: usize,
-    back: usize,
-}
-
-impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Iterator
-    for TransfersIter<T, MAX_RANK, LOOPS>
-{
-    type Item = Descriptor<T, LOOPS>;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.front >= self.back {
-            return None;
-        }
-        if self.streak.len == 0 {
-            self.streak = self.pieces.streak(self.front);
-        }
-        self.front = self.front.wrapping_add(1);
-        Some(self.streak.pop())
-    }
-
-    #[inline]
-    fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
-        self.front = self.front.saturating_add(skipped).min(self.back);
-        self.streak.len = 0;
-        self.next()
-    }
-
-    #[inline]
-    fn last(mut self) -> Option<Self::Item> {
-        self.next_back()
-    }
-
-    #[inline]
-    fn count(self) -> usize {
-        self.len()
-    }
-
-    #[inline]
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.len(), Some(self.len()))
-    }
-}
-
-impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> DoubleEndedIterator
-    for TransfersIter<T, MAX_RANK, LOOPS>
-{
-    #[inline]
-    fn next_back(&mut self) -> Option<Self::Item> {
-        self.back = (self.front..self.back).next_back()?;
-        Some(self.pieces.streak(self.back).next)
-    }
-
-    #[inline]
-    fn nth_back(&mut self, skipped: usize) -> Option<Self::Item> {
-        self.back = self.back.saturating_sub(skipped).max(self.front);
-        self.next_back()
-    }
-}
-
-impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> ExactSizeIterator
-    for TransfersIter<T, MAX_RANK, LOOPS>
-{
-    #[inline]
-    fn len(&self) -> usize {
-        self.back.wrapping_sub(self.front)
-    }
-}
-
-impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> FusedIterator
-    for TransfersIter<T, MAX_RANK, LOOPS>
-{
 }
