@@ -16,6 +16,9 @@ use check::run;
 
 #[cfg(not(target_os = "none"))]
 fn main() -> std::process::ExitCode {
-    eprintln!("this example is for a Raspberry Pi 3 in QEMU: see docs/transfers.md");
+    use std::io::Write;
+
+    let message = "this example is for a Raspberry Pi 3 in QEMU: see docs/transfers.md";
+    let _ = writeln!(std::io::stderr(), "{message}");
     std::process::ExitCode::FAILURE
 }

@@ -1,6 +1,54 @@
 use tileplan::Int;
+use tileplan::layout::View;
+use tileplan::transfer::{
+    Descriptor, DescriptorRuns, Engine, Loop, LoopLimit, Side, Transfers, TransfersIter,
+};
 
-pub fn link_untyped() {}
+use super::families::{iterable, lists, plan, value};
+use crate::link::keep;
 
-#[allow(clippy::extra_unused_type_parameters)]
-pub fn link<T: Int>() {}
+pub fn link_untyped() {
+    keep![
+        LoopLimit::new,
+        Engine::<2>::new,
+        Engine::<2>::align,
+        Engine::<2>::packed,
+        Engine::<2>::max_bytes,
+        Engine::<2>::check,
+        Engine::<1>::gaps,
+    ];
+    value::<Side>();
+    value::<LoopLimit>();
+    value::<Engine<2>>();
+}
+
+pub fn link<T: Int>() {
+    keep![Loop::<T>::default];
+    value::<Loop<T>>();
+    with_loops::<T, 0>();
+    with_loops::<T, 1>();
+    with_loops::<T, 3>();
+}
+
+fn with_loops<T: Int, const LOOPS: usize>() {
+    keep![
+        |source: &View<T, 4>, destination, element_bytes: i64, engine: &Engine<LOOPS>| {
+            Transfers::new(source, destination, element_bytes, engine)
+        },
+        TransfersIter::<T, 4, LOOPS>::nth_back,
+        TransfersIter::<T, 4, LOOPS>::last,
+        TransfersIter::<T, 4, LOOPS>::count,
+        Descriptor::<T, LOOPS>::default,
+        Descriptor::<T, LOOPS>::bytes,
+        Descriptor::<T, LOOPS>::pitches,
+        Descriptor::<T, LOOPS>::jumps,
+        Descriptor::<T, LOOPS>::gaps,
+        Descriptor::<T, LOOPS>::runs,
+        Descriptor::<T, LOOPS>::copy::<u8>,
+        Descriptor::<T, LOOPS>::copy::<[u16; 3]>,
+    ];
+    lists![Transfers<T, 4, LOOPS>];
+    plan::<Transfers<T, 4, LOOPS>, Descriptor<T, LOOPS>>();
+    value::<Descriptor<T, LOOPS>>();
+    iterable::<DescriptorRuns<T, LOOPS>>();
+}
