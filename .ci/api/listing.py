@@ -37,6 +37,15 @@ def raw_lines(crate: Crate) -> list[str]:
     return [line for line in run(os.environ["LISTER"], pruned).splitlines() if not UNSTABLE_TRAITS.search(line)]
 
 
+def elide_lifetimes(line: str) -> str:
+    """`impl<'a, T> X<'a, T>` means the same as `impl<T> X<'_, T>`."""
+    for lifetime in set(re.findall(r"'(?!static)[a-z]+", line)):
+        undeclared = line.replace(f"impl<{lifetime}, ", "impl<").replace(f"impl<{lifetime}>", "impl")
+        if len(re.findall(rf"{lifetime}\b", undeclared)) == 1:
+            line = re.sub(rf"{lifetime}\b", "'_", undeclared)
+    return line
+
+
 def lines(crate: Crate) -> Iterator[str]:
     """A private path, such as a sealing trait's, reads `_`. Paths in `core` are cut to their last name."""
     raw = raw_lines(crate)
@@ -50,6 +59,7 @@ def lines(crate: Crate) -> Iterator[str]:
 
     for line in raw:
         line = PRIVATE_BOUNDS.sub("_", OWN_PATH.sub(hide_private, line))
+        line = re.sub(r"(pub struct .*)\(_(, _)*\)$", r"\1", elide_lifetimes(line))  # Private fields of a tuple.
         yield re.sub(r"\b(?:core|alloc)::(?:[a-z_]+::)+", "", line)
 
 
