@@ -39,7 +39,7 @@ def raw_lines(crate: Crate) -> list[str]:
 
 def elide_lifetimes(line: str) -> str:
     """`impl<'a, T> X<'a, T>` means the same as `impl<T> X<'_, T>`."""
-    for lifetime in set(re.findall(r"'(?!static)[a-z]+", line)):
+    for lifetime in sorted(set(re.findall(r"'(?!static)[a-z]+", line))):
         undeclared = line.replace(f"impl<{lifetime}, ", "impl<").replace(f"impl<{lifetime}>", "impl")
         if len(re.findall(rf"{lifetime}\b", undeclared)) == 1:
             line = re.sub(rf"{lifetime}\b", "'_", undeclared)
