@@ -51,7 +51,8 @@ pub fn link<T: Int>() {
     lists![Sharding<T, 3>, Owners<T, 3>];
     plan::<Sharding<T, 3>, Block<T, 3>>();
     plan::<Owners<T, 3>, usize>();
-    value::<(Cut<T>, Sharding<T, 3>, Reshard<T, 3>, Move<T, 3>)>();
+    value::<Cut<T>>();
+    value::<(Sharding<T, 3>, Reshard<T, 3>, Move<T, 3>)>();
     iterable::<Reshard<T, 3>>();
     iterable::<&Reshard<T, 3>>();
     moves::<T, Incoming<T, 3>>();
