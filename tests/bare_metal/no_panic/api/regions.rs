@@ -64,13 +64,16 @@ fn with_layout<T: Int, L: Layout<T> + 'static>() {
 fn with_mapping<T: Int, M: Mapping<T> + ?Sized + 'static>() {
     keep![
         |view: &'static View<T, 4>, mapping: &'static M| RegionsByTile::new(view, mapping),
+        RegionsByTile::<T, M>::clone,
         RegionsByTile::<T, M>::aliases,
         RegionsByTile::<T, M>::arena_len,
         RegionsByTile::<T, M>::solve::<Words>,
         RegionsFromSorted::<T, Lists<T>, M>::new,
+        RegionsFromSorted::<T, Lists<T>, M>::clone,
         RegionsFromSorted::<T, Lists<T>, M>::arena_len,
         RegionsFromSorted::<T, Lists<T>, M>::solve::<Words>,
         MappingCheck::<T, M>::new,
+        MappingCheck::<T, M>::clone,
         MappingCheck::<T, M>::arena_len,
         |check: &MappingCheck<T, M>, arena: Words| check.solve(arena),
     ];
