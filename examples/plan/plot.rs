@@ -8,10 +8,11 @@ use crate::model::Profile;
 use crate::strategy::Strategy;
 
 const WIDTH: i32 = 800;
-const HEIGHT: i32 = 440;
+const HEIGHT: i32 = 500;
 const LEFT: i32 = 72;
 const RIGHT: i32 = WIDTH - 116;
-const TOP: i32 = 84;
+/// This leaves room for the labels of several plans that recompute everything.
+const TOP: i32 = 148;
 const BOTTOM: i32 = HEIGHT - 60;
 
 // From the Okabe-Ito palette, which stays distinct under colour blindness.

@@ -12,6 +12,8 @@ use crate::storage::Records;
 const GROWTH_BITS: u32 = 2;
 /// For each trade-off allowed, the passes look at about 2^13 moves and states in all.
 const WORK_BITS: u32 = 13;
+/// Up to this many steps, a search that is sure to end in a proof gets all the work there is.
+const SHORT_CHAIN: usize = 2048;
 /// A better lower bound is worth its time if the bounds are further apart than one part in 2^8.
 const GAP_BITS: u32 = 8;
 
@@ -64,8 +66,7 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
     pub(super) fn run(&mut self, most_width: usize) -> Sum {
         let (steps, needs, budget) = (self.steps, self.needs, self.frontiers.budget);
         (self.frontiers.relaxation).use_one_price(steps, needs, budget);
-        let allowed = (most_width as u64).clamp(DEFAULT_TRADE_OFFS as u64, 1 << (30 - WORK_BITS));
-        let most_work = Work::new(allowed << WORK_BITS);
+        let most_work = self.most_work(most_width);
         loop {
             let work_before = self.frontiers.work;
             if self.set_cutoff() || !self.fill_cuts(most_work) {
@@ -98,6 +99,20 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
                 _ => return self.lower,
             };
         }
+    }
+
+    #[inline(never)]
+    fn most_work(&self, most_width: usize) -> Work {
+        const MOST: u64 = 1 << (30 - WORK_BITS);
+        // Bytes held are multiples of a common power of two, which limits a frontier's size.
+        let bytes = (0..self.needs.len()).fold(Sum::zero(), |bytes, position| {
+            let step = self.steps.step(position);
+            bytes | step.input | step.inner
+        });
+        let sizes = (self.frontiers.budget).shifted_down(bytes.wide().trailing_zeros());
+        let can_prove = sizes < Sum::of(most_width) && self.needs.len() <= SHORT_CHAIN;
+        let trade_offs = if can_prove { MOST } else { most_width as u64 };
+        Work::new(trade_offs.clamp(DEFAULT_TRADE_OFFS as u64, MOST) << WORK_BITS)
     }
 
     /// Rules out all that cannot beat the best plan. Returns whether that is everything.
