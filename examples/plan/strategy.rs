@@ -1,6 +1,5 @@
 //! The ways to choose checkpoints, each scored as PyTorch would run it.
 
-use bytesize::ByteSize;
 use tileplan::checkpoint::{
     Chain, Decreasing, LeastPeak, Score, TrainingChain, TrainingLeastPeak, TrainingWithinBudget,
     Weighted,
@@ -9,8 +8,6 @@ use tileplan::{Interval, Word};
 
 use crate::Result;
 use crate::model::Profile;
-
-const MAX_ARENA: ByteSize = ByteSize::gib(2);
 
 pub struct Strategy {
     pub name: &'static str,
@@ -73,11 +70,6 @@ impl<'a> Search<'a> {
         let planner = TrainingWithinBudget::new(self.chain, budget).trade_offs(self.trade_offs)?;
         // The first arena is enough to refuse a budget.
         if budget >= self.least_peak && planner.arena_len() > self.arena.len() {
-            let bytes =
-                ByteSize((planner.arena_len() as u64).saturating_mul(size_of::<Word>() as u64));
-            if bytes > MAX_ARENA {
-                return Err(format!("the search would take {bytes}; lower --trade-offs").into());
-            }
             self.arena.resize(planner.arena_len(), Word::ZERO);
         }
         let plan = planner.solve(&mut self.arena[..])?;

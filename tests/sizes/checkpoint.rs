@@ -30,6 +30,9 @@ fn arena_bounds() {
         TrainingWithinBudget::arena_bound(7, 4096) => 2201,
         TrainingWithinBudget::arena_bound(1001, 63) => 257_261,
         TrainingWithinBudget::arena_bound(1001, 64) => 307_359,
+        // The cuts of a long chain share their room.
+        TrainingWithinBudget::arena_bound(5000, 4000) => 17_052_268,
+        TrainingWithinBudget::arena_bound(5000, 5001) => 20_759_148,
         TrainingWithinBudget::arena_bound(usize::MAX, 2) => usize::MAX,
     }
 }

@@ -65,9 +65,22 @@ arena_layout! {
         outlooks: [Sum; steps.saturating_mul(if has_range(width) { RANGE } else { 1 })],
         prices: [Sum; if has_range(width) { RANGE } else { 0 }],
         cuts: [Cut; steps],
-        /// The first cut has one state, and the one being built has twice the width.
-        states: [State; steps.saturating_mul(width).saturating_add(1)],
+        states: [State; state_count(steps, width)],
     }
+}
+
+/// The first cut has one state, and the one being built has twice the width. A long chain runs out
+/// of work before every cut is full, so its cuts share less room, but enough for a width of 1.
+const fn state_count(steps: usize, width: usize) -> usize {
+    const FULL_CUTS: usize = 1024;
+    let trade_offs = if width < DEFAULT_TRADE_OFFS {
+        DEFAULT_TRADE_OFFS
+    } else {
+        width
+    };
+    let shared = trade_offs.saturating_mul(FULL_CUTS).saturating_add(steps);
+    let full = steps.saturating_mul(width);
+    (if full < shared { full } else { shared }).saturating_add(1)
 }
 
 /// A narrow search has no range of prices, which would take a large share of its arena.

@@ -128,7 +128,7 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
     }
 
     /// Builds the frontier of every cut but the last. A pass wider than 1 gives up, and returns
-    /// false, once the work is above `most_work`.
+    /// false, once it runs out of work or of room for states.
     #[inline(never)]
     fn fill_cuts(&mut self, most_work: Work) -> bool {
         let (steps, frontiers) = (self.steps, &mut self.frontiers);
@@ -139,7 +139,8 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
         // No stretch that starts before `oldest` is of use, and `since` is the cost from there on.
         let (mut oldest, mut since) = (0usize, Sum::zero());
         for cut in 1..self.needs.len() {
-            if frontiers.work > most_work && frontiers.width > 1 {
+            let free = frontiers.states.len().wrapping_sub(frontiers.end);
+            if (frontiers.work > most_work || free / 2 < frontiers.width) && frontiers.width > 1 {
                 return false;
             }
             let later = self.needs.read(cut);

@@ -102,7 +102,7 @@ pub struct TrainingWithinBudget<'a, B, C = B> {
 
 impl TrainingWithinBudget<'_, u64> {
     /// The bound on trade-offs, unless [`trade_offs`](Self::trade_offs) sets another. It makes the
-    /// arena up to 64 KiB a step, so firmware will want a lower one.
+    /// arena 64 KiB a step, up to about 64 MiB, so firmware will want a lower one.
     pub const DEFAULT_TRADE_OFFS: usize = search::DEFAULT_TRADE_OFFS;
 
     /// An arena length that is enough for up to `steps` steps and `trade_offs` trade-offs, whatever
@@ -123,8 +123,8 @@ impl<'a, B: Int, C: Int> TrainingWithinBudget<'a, B, C> {
         }
     }
 
-    /// Bounds the trade-offs remembered after each step, in constant time. The arena takes 16 bytes
-    /// for each, at each step. [Example](Self#example).
+    /// Bounds the trade-offs remembered after each step, in constant time. The arena takes up to 16
+    /// bytes for each, at each step. [Example](Self#example).
     ///
     /// # Errors
     /// If `trade_offs` is 0.
