@@ -91,9 +91,9 @@ impl<B: Int, C: Int> TrainingStep<B, C> {
 /// let stored = chain.score_stored();
 /// assert_eq!((stored.peak, stored.recompute), (100 + 110 + 110 + 30, 0));
 ///
-/// // The third block now runs with only its own input and that of the second.
+/// // The first two blocks now leave nothing but their outputs.
 /// let score = chain.score([0..1, 1..2])?;
-/// assert_eq!((score.peak, score.recompute), (10 + 10 + 120, 14));
+/// assert_eq!((score.peak, score.recompute), (10 + 110 + 30, 14));
 /// # Ok::<(), tileplan::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

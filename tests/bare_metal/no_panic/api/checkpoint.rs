@@ -53,6 +53,7 @@ pub fn link<T: Int>() {
     plan::<Decreasing<T>, Interval<T>>();
     value::<Weighted<T>>();
     iterable::<Weighted<T>>();
+    iterable::<&Weighted<T>>();
     plan::<Weighted<T>, Interval<T>>();
     value::<LeastPeak<T>>();
     value::<WithinBudget<T>>();
