@@ -140,10 +140,12 @@ fn the_aliases_of_a_broadcast_are_refused_at_once() {
         in_small_arenas!(Regions::new(&view, 0..2 * ELEMENTS)),
         aliased
     );
-    assert_eq!(
-        in_small_arenas!(Spans::new(&view, 0..2 * ELEMENTS)),
-        aliased
-    );
+    // One arena serves `Spans` under either policy.
+    let spans = Spans::new(&view, 0..2 * ELEMENTS).unwrap();
+    let mut arena = vec![Word::ZERO; spans.arena_len()];
+    assert_eq!(spans.solve(&mut arena[..]).unwrap_err(), aliased);
+    let keeping = spans.aliases(tileplan::regions::Aliases::KeepLowest);
+    assert_eq!(keeping.solve(&mut arena[..]).unwrap().len(), 1);
 
     let rows = View::<u64, 2>::from_raw(&[ELEMENTS, 2], &[2, 0], 0).unwrap();
     let aliased = Error::Aliased {

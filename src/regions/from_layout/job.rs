@@ -63,7 +63,7 @@ impl<'a, T: Int> Job<'a, T> {
     /// A job that is sure to fail needs only the words that it takes to say why.
     pub(super) fn arena_len(&self) -> usize {
         let check = self.survey.arena_len();
-        if self.survey.is_faulty() || self.rejects_broadcast() {
+        if self.survey.is_faulty() || self.fails_at_once() {
             return check;
         }
         arena_len::<T>(self.tiles, self.slots(), self.most_pieces_in_a_tile).max(check)
@@ -88,9 +88,10 @@ impl<'a, T: Int> Job<'a, T> {
         Ok(SolvedTiles::new(arena, self.table()))
     }
 
+    /// Spans take no such shortcut, because an arena sized under one policy must serve the other.
     #[inline(always)]
-    fn rejects_broadcast(&self) -> bool {
-        self.has_broadcast && self.aliases == Aliases::Reject
+    fn fails_at_once(&self) -> bool {
+        self.has_broadcast && self.aliases == Aliases::Reject && self.order == Order::Elements
     }
 
     fn table(&self) -> Table<T> {
@@ -109,10 +110,9 @@ impl<'a, T: Int> Job<'a, T> {
         let mut walker = Walker::new(self.layout, self.order);
         for tile in 0..self.tiles {
             walk_tile(lists, tile, &mut walker, self.pieces_in(words));
-            let alias = if self.rejects_broadcast() {
-                walker.broadcast
-            } else {
-                self.write_tile(tile, walker.pieces, words)
+            let alias = match walker.broadcast.filter(|_| self.aliases == Aliases::Reject) {
+                None if !self.fails_at_once() => self.write_tile(tile, walker.pieces, words),
+                broadcast => broadcast,
             };
             if alias.is_some() {
                 return alias;
@@ -124,7 +124,7 @@ impl<'a, T: Int> Job<'a, T> {
     /// Where to list a tile's pieces. Finding a broadcast lists none.
     #[inline(never)]
     fn pieces_in<'w>(&self, mut words: &'w mut [Word]) -> RecordsMut<'w, Piece<T>> {
-        if self.rejects_broadcast() {
+        if self.fails_at_once() {
             return RecordsMut::default();
         }
         self.table().carve(&mut words);
