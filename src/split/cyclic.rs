@@ -11,7 +11,7 @@ use crate::{Argument, Error, Int, Interval, Iter, Quantity};
 /// matrix. A part keeps its items packed in order, and an item's place there is its *local index*.
 ///
 /// A part has many intervals, so this is not a [`Split`](super::Split). It needs no table either:
-/// every method takes constant time.
+/// every method takes constant time, and it is a [`Mapping`](crate::regions::Mapping) as it is.
 ///
 /// # Example
 /// ```
