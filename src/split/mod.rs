@@ -10,9 +10,9 @@
 //! | unequal, in order | with their own speeds and memory | [`Stages`] |
 //! | unequal, in any order | equal | [`Pack`] |
 //!
-//! Those in the first two rows implement [`Split`]. They and [`Cyclic`] are formulas, so a core finds
-//! its own share in constant time and with no table. The others read a list and search, and their
-//! results are iterated or written to a table.
+//! Those in the first two rows implement [`Split`]. They and [`Cyclic`] are formulas, so a core
+//! finds its own share in constant time and with no table. The others read a list and search, and
+//! their results are iterated or written to a table.
 //!
 //! Items are numbered from 0. A *grain* is a number of items that stay together, such as a vector
 //! width; the last grain may be short. Except in [`Cyclic`] and [`Pack`], each part gets one
@@ -112,7 +112,8 @@ pub trait Split<T: Int>: Plan + Copy + ClosedForm<T> {
     }
 
     /// Every part's items in order, in constant time per step or skip. Stepping forwards from the
-    /// start adds and does not divide, which is quicker than `get` on a small chip. [Example](Split#example).
+    /// start adds and does not divide, which is quicker than `get` on a small chip.
+    /// [Example](Split#example).
     #[inline]
     fn iter(&self) -> Parts<T, Self> {
         Parts::new(*self)

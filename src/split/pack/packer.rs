@@ -52,7 +52,7 @@ struct Packer<'a, W> {
 }
 
 impl<W: Int> Packer<'_, W> {
-    /// The number that ends a list. It also stands for nothing in return, which makes a swap a move.
+    /// The number that ends a list. A swap that returns it is a move.
     fn none(&self) -> usize {
         self.pack.loads.len()
     }

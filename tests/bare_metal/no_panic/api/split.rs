@@ -7,7 +7,7 @@ use tileplan::split::{
 };
 use tileplan::{Int, Interval, PlanOf};
 
-use super::families::{Words, exact_iterable, lists, plan, reversible, skipping, value};
+use super::families::{Words, exact_iterable, iterable, lists, plan, reversible, skipping, value};
 use crate::link::keep;
 
 pub fn link_untyped() {
@@ -87,6 +87,15 @@ pub fn link<T: Int>() {
     value::<Carried<T, T, T>>();
     plan::<Carried<T, T, T>, Interval<T>>();
     reversible::<Carried<T, T, T>>();
+    iterable::<&Bottleneck<T>>();
+    iterable::<&Proportional<T, T>>();
+    iterable::<&Carried<T, T, T>>();
+    iterable::<&Balanced<T>>();
+    iterable::<&Chunk<T>>();
+    iterable::<&Deal<T>>();
+    iterable::<&Spread<T>>();
+    iterable::<&Tiles<T>>();
+    iterable::<&Workers<T>>();
     cyclic::<T>();
     unequal::<T>();
 }
@@ -108,6 +117,7 @@ fn cyclic<T: Int>() {
     ];
     value::<Cyclic<T>>();
     reversible::<Cyclic<T>>();
+    iterable::<&Cyclic<T>>();
     value::<CyclicPart<T>>();
     value::<CyclicIntervals<T>>();
     lists![CyclicIntervals<T>];
@@ -133,6 +143,7 @@ fn unequal<T: Int>() {
     plan::<Pipeline<T, T>, Interval<T>>();
     exact_iterable::<Pipeline<T, T>>();
     skipping::<Pipeline<T, T>>();
+    iterable::<&Pipeline<T, T>>();
     value::<Pack<T>>();
 }
 
