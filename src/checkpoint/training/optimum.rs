@@ -72,8 +72,9 @@ impl<A: Arena> TrainingOptimum<A> {
         self.score.recompute
     }
 
-    /// The peak and the recompute together, as [`TrainingChain::score`](super::TrainingChain::score)
-    /// gives them, in constant time. [Example](Self#example).
+    /// The peak and the recompute together, as
+    /// [`TrainingChain::score`](super::TrainingChain::score) gives them, in constant time.
+    /// [Example](Self#example).
     #[must_use]
     pub fn score(&self) -> Score {
         self.score
