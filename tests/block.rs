@@ -58,6 +58,8 @@ proptest! {
         assert!(twos.iter().all(|point| one.contains(point) == ones.contains(point)));
         assert_eq!(one.view(), View::new(&one.shape()).unwrap());
 
+        assert!(one.shape() == one.view().shape() && one.start().into_iter().eq(own.iter().map(|range| range.start)));
+
         let shared = one.intersection(&two).unwrap();
         assert!(points_of(&shared).iter().eq(ones.intersection(&twos)));
         if !shared.is_empty() {
@@ -129,6 +131,12 @@ fn a_bad_block_names_its_axis() {
     let (block, line) = (
         Small::new([1..2, 1..4]).unwrap(),
         Small::whole(&[9]).unwrap(),
+    );
+    let view = block.view().reverse(1).unwrap().in_buffer(3);
+    assert_eq!(view.with_max_rank::<5>().unwrap().with_max_rank(), Ok(view));
+    assert_eq!(
+        view.with_max_rank::<1>(),
+        Err(Error::RankTooHigh { rank: 2 })
     );
     let outside = Error::BlockOutside { axis: 1 };
     assert_eq!(

@@ -190,6 +190,12 @@ impl Error {
             Self::TooManyOperands { needed } => {
                 write!(f, "the nest needs a `MAX_OPERANDS` of at least {needed}")
             }
+            Self::OperandTaken { operand } => {
+                write!(f, "operand {operand} is already in use for something else")
+            }
+            Self::AxisNotUsed { operand, axis } => {
+                write!(f, "operand {operand} does not use axis {axis}")
+            }
             Self::WindowTooLong => f.write_str("the window is longer than the padded input"),
             Self::OverlapTooLarge => f.write_str("`overlap` must be less than `size`"),
             Self::NoOutput => f.write_str("a nest needs at least one output"),

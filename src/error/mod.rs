@@ -376,6 +376,18 @@ pub enum Error {
         /// The number of operands.
         needed: usize,
     },
+    /// The nest already has another kind of operand with this number.
+    OperandTaken {
+        /// That number.
+        operand: usize,
+    },
+    /// The operand does not use this axis of the nest.
+    AxisNotUsed {
+        /// The operand.
+        operand: usize,
+        /// The axis.
+        axis: usize,
+    },
 }
 
 impl core::error::Error for Error {}

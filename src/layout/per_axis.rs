@@ -1,6 +1,7 @@
-use core::fmt;
 use core::hash::{Hash, Hasher};
+use core::iter::Take;
 use core::ops::Deref;
+use core::{array, fmt, slice};
 
 use crate::storage::between;
 
@@ -22,6 +23,24 @@ impl<X, const MAX_RANK: usize> Deref for PerAxis<X, MAX_RANK> {
     }
 }
 
+impl<X, const MAX_RANK: usize> IntoIterator for PerAxis<X, MAX_RANK> {
+    type Item = X;
+    type IntoIter = Take<array::IntoIter<X, MAX_RANK>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.values.into_iter().take(self.rank)
+    }
+}
+
+impl<'a, X, const MAX_RANK: usize> IntoIterator for &'a PerAxis<X, MAX_RANK> {
+    type Item = &'a X;
+    type IntoIter = slice::Iter<'a, X>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
 impl<X: PartialEq, const MAX_RANK: usize> PartialEq for PerAxis<X, MAX_RANK> {
     fn eq(&self, other: &Self) -> bool {
         **self == **other
@@ -33,6 +52,12 @@ impl<X: PartialEq<Y>, Y, const MAX_RANK: usize, const RANK: usize> PartialEq<[Y;
 {
     fn eq(&self, other: &[Y; RANK]) -> bool {
         **self == *other
+    }
+}
+
+impl<X: PartialEq, const MAX_RANK: usize> PartialEq<&[X]> for PerAxis<X, MAX_RANK> {
+    fn eq(&self, other: &&[X]) -> bool {
+        **self == **other
     }
 }
 

@@ -45,6 +45,23 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
         Ok(self)
     }
 
+    /// The same view in a type with another `MAX_RANK`, in O(rank).
+    ///
+    /// # Errors
+    /// If the view has more than `NEW_RANK` axes.
+    ///
+    /// # Example
+    /// ```
+    /// use tileplan::layout::View;
+    ///
+    /// let matrix: View<u32, 4> = View::<u32, 2>::new(&[3, 5])?.with_max_rank()?;
+    /// assert_eq!(matrix.reshape(&[3, 1, 5])?.rank(), 3);
+    /// # Ok::<(), tileplan::Error>(())
+    /// ```
+    pub fn with_max_rank<const NEW_RANK: usize>(self) -> Result<View<T, NEW_RANK>, Error> {
+        Ok(View::from_raw(self.shape(), self.strides(), self.offset())?.in_buffer(self.buffer))
+    }
+
     /// Keeps every `step`th position of `axis`, from the first, in O(rank).
     /// [Example](Self#example).
     ///

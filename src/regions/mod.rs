@@ -22,10 +22,9 @@
 //! | In ascending order, or those of a split, a sharding or a block | no words, or one word for [`RegionsFromSorted`] |
 //! | In any order | [`MappingCheck::arena_bound`] of their number, or `arena_len()` for [`RegionsFromSorted`] |
 //!
-//! The second length is also enough for the [`Aliases`] that a broadcast axis makes, except in
-//! [`Spans`]. Other aliases show only once the lines are sorted, in the whole arena. Where `new`
-//! can already tell that `solve` will fail, `arena_len()` counts only the words that it takes to
-//! name the fault.
+//! Where `new` can already tell that the intervals are faulty, `arena_len()` counts only the words
+//! that it takes to name the fault. [`Aliases`] are not a fault of the intervals, and are found
+//! only in the whole arena.
 //!
 //! # Sizing an arena
 //! Time and memory follow the number of *lines*, not of elements. A line is a stretch of elements

@@ -10,7 +10,7 @@
 //! let (shape, mesh) = ([6, 8], Mesh::new(&[2])?);
 //! let rows = Sharding::<u32, 2>::new(&shape, mesh, &[Cut::chunk(TensorAxis(0), MeshAxis(0))])?;
 //! let columns = Sharding::new(&shape, mesh, &[Cut::chunk(TensorAxis(1), MeshAxis(0))])?;
-//! assert_eq!(columns.get(1).unwrap().intervals(), [0..6, 4..8]);
+//! assert_eq!(columns.block(1)?.intervals(), [0..6, 4..8]);
 //!
 //! for step in Reshard::new(&rows, &columns)?.incoming(1)? {
 //!     let from = rows.local_view(step.sender)?.block(&step.source)?;

@@ -136,6 +136,17 @@ impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
         numbered(&self.copies).find_map(|(axis, &copies)| (copies > 1).then_some(axis))
     }
 
+    /// The block of `device`, as [`get`](Self::get) gives it. [Example](super).
+    ///
+    /// # Errors
+    /// [`Error::NoSuchDevice`].
+    #[inline]
+    pub fn block(&self, device: usize) -> Result<Block<T, MAX_RANK>, Error> {
+        let devices = self.mesh.devices();
+        self.get(device)
+            .ok_or(Error::NoSuchDevice { device, devices })
+    }
+
     /// The block of `device` as that device stores it: contiguous and row-major, at the start of
     /// buffer 0. It takes O(rank + mesh rank). [Example](super).
     ///
@@ -143,9 +154,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
     /// [`Error::NoSuchDevice`].
     #[inline]
     pub fn local_view(&self, device: usize) -> Result<View<T, MAX_RANK>, Error> {
-        let devices = self.mesh.devices();
-        let block = self.get(device);
-        Ok(block.ok_or(Error::NoSuchDevice { device, devices })?.view())
+        Ok(self.block(device)?.view())
     }
 
     #[inline(always)]

@@ -126,36 +126,22 @@ fn faults_in_the_regions_come_first_if_the_arena_can_show_them() {
 }
 
 #[test]
-fn the_aliases_of_a_broadcast_are_refused_at_once() {
+fn one_arena_serves_spans_under_either_policy() {
     let view = transposed(8192, 8192)
         .broadcast(&[2, 8192, 8192])
         .unwrap()
         .in_buffer(4);
-    let mapping = [0..5, 5..8192, 8192..2 * ELEMENTS].map(Interval::from);
-    let aliased = Error::Aliased {
-        buffer: 4,
-        offset: 0,
-    };
-    assert_eq!(
-        in_small_arenas!(Regions::new(&view, 0..2 * ELEMENTS)),
-        aliased
-    );
-    // One arena serves `Spans` under either policy.
     let spans = Spans::new(&view, 0..2 * ELEMENTS).unwrap();
     let mut arena = vec![Word::ZERO; spans.arena_len()];
-    assert_eq!(spans.solve(&mut arena[..]).unwrap_err(), aliased);
+    assert_eq!(
+        spans.solve(&mut arena[..]).unwrap_err(),
+        Error::Aliased {
+            buffer: 4,
+            offset: 0
+        }
+    );
     let keeping = spans.aliases(tileplan::regions::Aliases::KeepLowest);
     assert_eq!(keeping.solve(&mut arena[..]).unwrap().len(), 1);
-
-    let rows = View::<u64, 2>::from_raw(&[ELEMENTS, 2], &[2, 0], 0).unwrap();
-    let aliased = Error::Aliased {
-        buffer: 0,
-        offset: 0,
-    };
-    assert_eq!(
-        in_small_arenas!(RegionsByTile::new(&rows, &mapping)),
-        aliased
-    );
 }
 
 #[test]

@@ -29,8 +29,6 @@ pub(super) struct Job<'a, T: Int> {
     tiles: usize,
     pieces: usize,
     most_pieces_in_a_tile: usize,
-    /// Whether some tile has two positions of a broadcast axis.
-    has_broadcast: bool,
     order: Order,
     pub(super) aliases: Aliases,
 }
@@ -54,16 +52,16 @@ impl<'a, T: Int> Job<'a, T> {
             tiles: lists.interval_list_count(),
             pieces: pieces.total,
             most_pieces_in_a_tile: pieces.most_in_a_tile,
-            has_broadcast: pieces.has_broadcast,
             order,
             aliases: Aliases::Reject,
         }
     }
 
-    /// A job that is sure to fail needs only the words that it takes to say why.
+    /// Faulty intervals need only the words that it takes to say why. Aliases do not shrink the
+    /// arena, since a caller may size it first and choose the policy afterwards.
     pub(super) fn arena_len(&self) -> usize {
         let check = self.survey.arena_len();
-        if self.survey.is_faulty() || self.fails_at_once() {
+        if self.survey.is_faulty() {
             return check;
         }
         arena_len::<T>(self.tiles, self.slots(), self.most_pieces_in_a_tile).max(check)
@@ -88,12 +86,6 @@ impl<'a, T: Int> Job<'a, T> {
         Ok(SolvedTiles::new(arena, self.table()))
     }
 
-    /// Spans take no such shortcut, because an arena sized under one policy must serve the other.
-    #[inline(always)]
-    fn fails_at_once(&self) -> bool {
-        self.has_broadcast && self.aliases == Aliases::Reject && self.order == Order::Elements
-    }
-
     fn table(&self) -> Table<T> {
         Table::new(self.tiles, self.slots(), true)
     }
@@ -110,10 +102,8 @@ impl<'a, T: Int> Job<'a, T> {
         let mut walker = Walker::new(self.layout, self.order);
         for tile in 0..self.tiles {
             walk_tile(lists, tile, &mut walker, self.pieces_in(words));
-            let alias = match walker.broadcast.filter(|_| self.aliases == Aliases::Reject) {
-                None if !self.fails_at_once() => self.write_tile(tile, walker.pieces, words),
-                broadcast => broadcast,
-            };
+            let broadcast = walker.broadcast.filter(|_| self.aliases == Aliases::Reject);
+            let alias = broadcast.or_else(|| self.write_tile(tile, walker.pieces, words));
             if alias.is_some() {
                 return alias;
             }
@@ -121,12 +111,8 @@ impl<'a, T: Int> Job<'a, T> {
         None
     }
 
-    /// Where to list a tile's pieces. Finding a broadcast lists none.
     #[inline(never)]
     fn pieces_in<'w>(&self, mut words: &'w mut [Word]) -> RecordsMut<'w, Piece<T>> {
-        if self.fails_at_once() {
-            return RecordsMut::default();
-        }
         self.table().carve(&mut words);
         Scratch::<T>::carve(&mut words, self.most_pieces_in_a_tile).pieces
     }
@@ -149,7 +135,6 @@ impl<'a, T: Int> Job<'a, T> {
 struct Pieces {
     total: usize,
     most_in_a_tile: usize,
-    has_broadcast: bool,
 }
 
 #[inline(never)]
@@ -167,7 +152,6 @@ fn count_pieces<T: Int>(
     Pieces {
         total,
         most_in_a_tile,
-        has_broadcast: walker.broadcast.is_some(),
     }
 }
 

@@ -19,7 +19,7 @@ pub fn tour(tour: &mut Tour) -> Result<(), Error> {
         tour.plan("Owners", owners)?;
     }
     let mesh = Mesh::<2>::best_for(&shape, &[1, 4], 6)?;
-    tour.value("Mesh", mesh.shape());
+    tour.list("Mesh", mesh.shape().iter().copied());
 
     let new = Sharding::on_best_mesh(&shape, &[1, 4], 6)?;
     let moves = Reshard::new(&old, &new)?.iter();
@@ -76,9 +76,9 @@ fn lookups<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
     let (shape, widest) = (shape(sweep), [3, 1600][sweep.below(2)]);
     let sharding = sharding(sweep, &shape, widest)?;
     let device = sweep.below(sharding.len());
-    sweep
-        .digest
-        .add((sharding.get(device), sharding.mesh().coordinates(device)));
+    sweep.digest.add(sharding.get(device));
+    let coordinates = sharding.mesh().coordinates(device);
+    sweep.digest.add_all(coordinates.iter().flatten());
     if let Some(owners) = sharding.owners(&shape.map(|len| len.saturating_sub(T::one()))) {
         sweep
             .digest
@@ -104,6 +104,6 @@ fn best_mesh<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
     let shape = [first, second, sweep.number()];
     let grains: [_; 3] = from_fn(|_| grain(sweep));
     let mesh = Mesh::<3>::best_for(&shape, &grains, sweep.below(200))?;
-    sweep.digest.add(mesh);
+    sweep.digest.add_all(mesh.shape());
     Ok(())
 }
