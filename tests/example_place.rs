@@ -154,6 +154,7 @@ fn a_fault_is_named_by_its_row_and_id() {
             "b,0,1,18446744073709551615,,",
             "row 3: buffer \"b\" would end past",
         ),
+        ("Total,0,2,8,,", "row 3: this is a total of the other rows"),
         ("b,0,1,-4,,", "row 3: `size` is \"-4\""),
     ] {
         let rows = format!("id,lower,upper,size,alignment,offset\na,0,2,8,,0\n{row}\n");

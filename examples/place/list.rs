@@ -45,8 +45,13 @@ impl List {
         };
         let name = path.and_then(Path::file_name);
         let name = name.map_or(DEFAULT_NAME.into(), |name| name.to_string_lossy());
-        if table.rows.is_empty() {
+        let Some((last, others)) = table.rows.split_last() else {
             return Err(format!("{name:?} has a header, but no buffers").into());
+        };
+        let sum: u128 = others.iter().map(|row| u128::from(row.value.size)).sum();
+        if last.value.id.to_lowercase().contains("total") && sum == last.value.size.into() {
+            let cause = "this is a total of the other rows, and not a buffer; delete it";
+            return Err(table.error(last.number, cause).into());
         }
         Ok(Self {
             name: name.into_owned(),
