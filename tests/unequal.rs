@@ -93,11 +93,11 @@ fn packed<T: Int>(pack: Pack<T>, loads: &[u64], parts: usize) -> (Vec<usize>, u6
                 .filter(|&item| owners[item] == number)
                 .eq(items.iter().copied())
         );
-        assert_eq!(part.load(), items.iter().map(|&item| loads[item]).sum());
+        assert_eq!(part.weight(), items.iter().map(|&item| loads[item]).sum());
     }
     assert!(packing.iter().is_sorted_by_key(|part| part.is_empty()));
     assert_eq!(
-        packing.iter().map(|part| part.load()).max(),
+        packing.iter().map(|part| part.weight()).max(),
         Some(packing.heaviest())
     );
     assert_eq!(
@@ -369,8 +369,12 @@ fn errors_name_the_item_or_the_device() {
             stages.memory(&[1, 5], &[5, 4, 4]).unwrap().solve().err(),
             Error::OverCaps { item: 1 },
         ),
-        (Pack::new(&[1, 1, -1], 1).err(), negative(A::Loads, 2)),
-        (Pack::new(&huge, 1).err(), Error::TotalTooLarge(A::Loads)),
+        (
+            stages.memory(&[1, 1], &[1, 1, -1]).err(),
+            negative(A::Caps, 2),
+        ),
+        (Pack::new(&[1, 1, -1], 1).err(), negative(A::Weights, 2)),
+        (Pack::new(&huge, 1).err(), Error::TotalTooLarge(A::Weights)),
         (Pack::new(&[1], 0).err(), Error::Zero(A::Parts)),
         (
             Pack::new(&[1; 7], 3).unwrap().max_items(2).err(),

@@ -1,4 +1,4 @@
-//! A load that the heaviest part of every packing reaches.
+//! A weight that the heaviest part of every packing reaches.
 
 use super::Pack;
 use crate::Int;
@@ -7,27 +7,27 @@ use crate::storage::{Records, numbered, read};
 
 /// `order` lists the items from the heaviest down.
 pub(super) fn lower_bound<W: Int>(pack: &Pack<'_, W>, order: Records<'_, usize>) -> Sum {
-    let loads = order.iter().map(|item| Sum::of(read(pack.loads, item)));
+    let weights = order.iter().map(|item| Sum::of(read(pack.weights, item)));
     mean(pack)
-        .max(crowded(loads.clone(), pack.parts))
-        .max(with_heaviest_item(pack, loads))
+        .max(crowded(weights.clone(), pack.parts))
+        .max(with_heaviest_item(pack, weights))
 }
 
-/// The mean, rounded up to a multiple of whatever divides every load.
+/// The mean, rounded up to a multiple of whatever divides every weight.
 fn mean<W: Int>(pack: &Pack<'_, W>) -> Sum {
-    let loads = pack.loads.iter().map(|load| load.into_wide());
-    let unit = Sum::new(loads.fold(0, gcd).max(1));
+    let weights = pack.weights.iter().map(|weight| weight.into_wide());
+    let unit = Sum::new(weights.fold(0, gcd).max(1));
     let (units, left_over) = pack.total.over(unit).div_rem(Sum::of(pack.parts));
     (units + left_over.min(Sum::one())) * unit
 }
 
 /// Some part has `k + 1` of the `k × parts + 1` heaviest items, so it weighs at least as much as
 /// the lightest `k + 1` of them.
-fn crowded(loads: impl Iterator<Item = Sum> + Clone, parts: usize) -> Sum {
-    let (mut leaving, mut next_k_at) = (loads.clone(), 0);
+fn crowded(weights: impl Iterator<Item = Sum> + Clone, parts: usize) -> Sum {
+    let (mut leaving, mut next_k_at) = (weights.clone(), 0);
     let (mut lightest, mut bound) = (Sum::zero(), Sum::zero());
-    for (position, load) in numbered(loads) {
-        lightest += load;
+    for (position, weight) in numbered(weights) {
+        lightest += weight;
         if position == next_k_at {
             bound = bound.max(lightest);
             next_k_at = next_k_at.saturating_add(parts);
@@ -41,12 +41,12 @@ fn crowded(loads: impl Iterator<Item = Sum> + Clone, parts: usize) -> Sum {
 /// The part with the heaviest item also holds whatever the other parts have no room for.
 fn with_heaviest_item<W: Int>(
     pack: &Pack<'_, W>,
-    mut loads: impl DoubleEndedIterator<Item = Sum>,
+    mut weights: impl DoubleEndedIterator<Item = Sum>,
 ) -> Sum {
     let room_elsewhere = pack.max_items.saturating_mul(pack.parts.wrapping_sub(1));
-    let mut bound = loads.next().unwrap_or_default();
-    for _ in 1..pack.loads.len().saturating_sub(room_elsewhere) {
-        bound += loads.next_back().unwrap_or_default();
+    let mut bound = weights.next().unwrap_or_default();
+    for _ in 1..pack.weights.len().saturating_sub(room_elsewhere) {
+        bound += weights.next_back().unwrap_or_default();
     }
     bound
 }

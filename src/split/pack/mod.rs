@@ -31,7 +31,7 @@ const DEFAULT_EFFORT_PER_ITEM: u64 = 256;
 /// assert_eq!((packing.heaviest(), packing.lower_bound(), packing.is_optimal()), (6, 6, true));
 ///
 /// let part = packing.get(0).unwrap();
-/// assert!(part.load() == 6 && part.iter().eq([2, 3, 4]));
+/// assert!(part.weight() == 6 && part.iter().eq([2, 3, 4]));
 /// assert_eq!(packing.owner(0), Some(1));
 /// assert_eq!(packing.write_to(&mut [0; 5])?, [1, 1, 0, 0, 0]);
 /// # Ok::<(), tileplan::Error>(())
@@ -40,7 +40,7 @@ const DEFAULT_EFFORT_PER_ITEM: u64 = 256;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
 pub struct Pack<'a, W> {
-    loads: &'a [W],
+    weights: &'a [W],
     parts: usize,
     max_items: usize,
     effort: u64,
@@ -49,7 +49,7 @@ pub struct Pack<'a, W> {
 
 record! {
     struct Part {
-        load: Sum,
+        weight: Sum,
         count: usize,
         number: usize,
         /// While packing, its lightest item. Afterwards, where its items start in `members`.
@@ -70,7 +70,7 @@ arena_layout! {
 
 impl Pack<'_, u64> {
     /// An arena length that is enough for up to `items` items and `parts` parts, whatever the type
-    /// of the loads, in constant time. [Example](Self#example).
+    /// of the weights, in constant time. [Example](Self#example).
     #[must_use]
     pub const fn arena_bound(items: usize, parts: usize) -> usize {
         Memory::words(items, parts)
@@ -78,19 +78,19 @@ impl Pack<'_, u64> {
 }
 
 impl<'a, W: Int> Pack<'a, W> {
-    /// Prepares to pack items with these `loads` into `parts`, in O(items).
+    /// Prepares to pack items with these `weights` into `parts`, in O(items).
     /// [Example](Self#example).
     ///
     /// # Errors
-    /// If `parts` is 0, a load is negative, or the loads add up to more than `u64::MAX`.
-    pub fn new(loads: &'a [W], parts: usize) -> Result<Self, Error> {
-        let total = Sum::new(total_of_entries(loads, Argument::Loads)?);
+    /// If `parts` is 0, a weight is negative, or the weights add up to more than `u64::MAX`.
+    pub fn new(weights: &'a [W], parts: usize) -> Result<Self, Error> {
+        let total = Sum::new(total_of_entries(weights, Argument::Weights)?);
         positive(parts, Argument::Parts)?;
         Ok(Self {
-            loads,
+            weights,
             parts,
             max_items: usize::MAX,
-            effort: DEFAULT_EFFORT_PER_ITEM.saturating_mul(loads.len() as u64),
+            effort: DEFAULT_EFFORT_PER_ITEM.saturating_mul(weights.len() as u64),
             total,
         })
     }
@@ -100,8 +100,8 @@ impl<'a, W: Int> Pack<'a, W> {
     /// # Errors
     /// [`Error::TooManyItems`] if the parts then cannot hold all the items.
     pub fn max_items(self, max_items: usize) -> Result<Self, Error> {
-        if max_items.saturating_mul(self.parts) < self.loads.len() {
-            let all_but_one = Num::<usize>::of(self.loads.len().wrapping_sub(1));
+        if max_items.saturating_mul(self.parts) < self.weights.len() {
+            let all_but_one = Num::<usize>::of(self.weights.len().wrapping_sub(1));
             let needed = all_but_one.over(Num::of(self.parts)) + Num::one();
             return Err(Error::TooManyItems {
                 needed: needed.index(),
@@ -131,7 +131,7 @@ impl<'a, W: Int> Pack<'a, W> {
     /// The words that [`solve`](Self::solve) needs, in constant time.
     #[must_use]
     pub const fn arena_len(&self) -> usize {
-        Memory::words(self.loads.len(), self.parts)
+        Memory::words(self.weights.len(), self.parts)
     }
 
     /// Packs the items, in O((items + effort) × log items). [Example](Self#example).

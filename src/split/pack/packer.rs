@@ -13,7 +13,7 @@ use crate::{Int, Word};
 
 #[inline(never)]
 pub(super) fn pack<W: Int>(pack: &Pack<'_, W>, mut words: &mut [Word]) -> Summary {
-    let items = pack.loads.len();
+    let items = pack.weights.len();
     let Memory {
         mut owners,
         mut members,
@@ -23,7 +23,7 @@ pub(super) fn pack<W: Int>(pack: &Pack<'_, W>, mut words: &mut [Word]) -> Summar
         members.write(item, item);
     }
     merge_sort(members.reborrow(), owners.reborrow(), |item: usize| {
-        Reverse(read(pack.loads, item))
+        Reverse(read(pack.weights, item))
     });
     let lower_bound = lower_bound(pack, members.shared());
 
@@ -54,12 +54,12 @@ struct Packer<'a, W> {
 impl<W: Int> Packer<'_, W> {
     /// The number that ends a list. A swap that returns it is a move.
     fn none(&self) -> usize {
-        self.pack.loads.len()
+        self.pack.weights.len()
     }
 
-    fn load(&self, item: usize) -> Sum {
-        let load = self.pack.loads.get(item);
-        load.map_or(Sum::zero(), |&load| Sum::of(load))
+    fn weight(&self, item: usize) -> Sum {
+        let weight = self.pack.weights.get(item);
+        weight.map_or(Sum::zero(), |&weight| Sum::of(weight))
     }
 
     /// Gives each item, from the heaviest down, to the lightest part that has room.
@@ -77,14 +77,14 @@ impl<W: Int> Packer<'_, W> {
             let mut part = self.parts.read(0);
             self.insert(&mut part, item);
             sift_down(&mut self.parts, len, 0, part, |part| {
-                (part.count == max_items, part.load, part.number)
+                (part.count == max_items, part.weight, part.number)
             });
         }
     }
 
-    /// Lightens the heaviest part until no other part can help. Returns the heaviest load.
+    /// Lightens the heaviest part until no other part can help. Returns the heaviest weight.
     fn improve(&mut self, lower_bound: Sum) -> Sum {
-        let (len, heaviest_first) = (self.parts.len(), |part: Part| Reverse(part.load));
+        let (len, heaviest_first) = (self.parts.len(), |part: Part| Reverse(part.weight));
         for hole in 1..len {
             let part = self.parts.read(hole);
             sift_up(&mut self.parts, hole, part, heaviest_first);
@@ -92,8 +92,8 @@ impl<W: Int> Packer<'_, W> {
         let (mut effort, mut untried, mut partner) = (self.pack.effort, len.saturating_sub(1), 0);
         loop {
             let mut heavy = self.parts.get(0).unwrap_or_default();
-            if heavy.load <= lower_bound || untried == 0 || effort == 0 {
-                return heavy.load;
+            if heavy.weight <= lower_bound || untried == 0 || effort == 0 {
+                return heavy.weight;
             }
             // The lighter parts lie towards the end of the heap.
             partner = if partner > 1 { partner } else { len }.wrapping_sub(1);
@@ -115,12 +115,12 @@ impl<W: Int> Packer<'_, W> {
 
     /// The items of `heavy` and `light` whose exchange brings the two closest, if any does.
     fn best_swap(&self, heavy: Part, light: Part) -> Option<(usize, usize)> {
-        let (none, gap) = (self.none(), heavy.load - light.load);
+        let (none, gap) = (self.none(), heavy.weight - light.weight);
         let (mut best, mut best_gain) = (None, Sum::zero());
         // The two items of `light` between which the ideal return for `given` lies.
         let (mut given, mut lighter, mut heavier) = (heavy.first, none, light.first);
         while given != none {
-            let shift = |returned: usize| self.load(given).saturating_sub(self.load(returned));
+            let shift = |returned: usize| self.weight(given).saturating_sub(self.weight(returned));
             while heavier != none && shift(heavier) > gap.shifted_down(1) {
                 (lighter, heavier) = (heavier, self.next.read(heavier));
             }
@@ -138,15 +138,15 @@ impl<W: Int> Packer<'_, W> {
     fn hand_over(&mut self, item: usize, from: &mut Part, to: &mut Part) {
         let after = self.next.read(item);
         self.relink(from, after, |_, other| other == item);
-        (from.load, from.count) = (from.load - self.load(item), from.count.wrapping_sub(1));
+        (from.weight, from.count) = (from.weight - self.weight(item), from.count.wrapping_sub(1));
         self.insert(to, item);
     }
 
     fn insert(&mut self, part: &mut Part, item: usize) {
-        let load = self.load(item);
-        let after = self.relink(part, item, |packer, other| packer.load(other) >= load);
+        let weight = self.weight(item);
+        let after = self.relink(part, item, |packer, other| packer.weight(other) >= weight);
         self.next.write(item, after);
-        (part.load, part.count) = (part.load + load, part.count.wrapping_add(1));
+        (part.weight, part.count) = (part.weight + weight, part.count.wrapping_add(1));
     }
 
     /// Finds the first link in `part` to an item that `is_sought`, or else its last link. Points

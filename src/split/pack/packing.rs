@@ -29,13 +29,13 @@ impl<A: Arena> Packing<A> {
         Self { arena, summary }
     }
 
-    /// The load of the heaviest part.
+    /// The weight of the heaviest part.
     #[must_use]
     pub fn heaviest(&self) -> u64 {
         self.summary.heaviest.wide()
     }
 
-    /// A load that no packing's heaviest part is below. It may be that none reaches it.
+    /// A weight that no packing's heaviest part is below. It may be that none reaches it.
     #[must_use]
     pub fn lower_bound(&self) -> u64 {
         self.summary.lower_bound.wide()
@@ -72,7 +72,7 @@ impl<'a, A: Arena> List for &'a Packing<A> {
         let end = part.first.wrapping_add(part.count);
         PackedPart {
             items: memory.members.between(part.first, end),
-            load: part.load,
+            weight: part.weight,
         }
     }
 }
@@ -93,14 +93,14 @@ impl<A: Arena> Entries<usize> for Packing<A> {
 #[must_use]
 pub struct PackedPart<'a> {
     items: Records<'a, usize>,
-    load: Sum,
+    weight: Sum,
 }
 
 impl PackedPart<'_> {
-    /// The sum of its items' loads, in constant time.
+    /// The sum of its items' weights, in constant time.
     #[must_use]
-    pub fn load(&self) -> u64 {
-        self.load.wide()
+    pub fn weight(&self) -> u64 {
+        self.weight.wide()
     }
 }
 

@@ -30,7 +30,7 @@ use crate::{Argument, Error, Int};
 /// assert_eq!((pipeline.time().numerator(), pipeline.time().denominator()), (1, 30));
 ///
 /// // A layer takes 1 GiB. The first device has room for 24 layers, and the third for none.
-/// let (bytes, caps) = ([1u32 << 30; 80], [24 << 30, 80 << 30, 512 << 20, 80 << 30]);
+/// let (bytes, caps) = ([1u32 << 30; 80], [24u64 << 30, 80 << 30, 512 << 20, 80 << 30]);
 /// let capped = Stages::new(&costs, &speeds)?.memory(&bytes, &caps)?.solve()?;
 /// assert!(capped.iter().eq([0..24, 24..49, 49..49, 49..80]));
 /// assert!(capped.time() > pipeline.time());
@@ -39,12 +39,12 @@ use crate::{Argument, Error, Int};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
-pub struct Stages<'a, C, S, B = C> {
+pub struct Stages<'a, C, S, B = C, K = B> {
     costs: &'a [C],
     speeds: &'a [S],
     /// This and `caps` are empty if memory is no limit.
     bytes: &'a [B],
-    caps: &'a [u64],
+    caps: &'a [K],
     total_cost: u64,
 }
 
@@ -75,22 +75,27 @@ impl<'a, C: Int, S: Int> Stages<'a, C, S> {
     }
 }
 
-impl<'a, C: Int, S: Int, B: Int> Stages<'a, C, S, B> {
+impl<'a, C: Int, S: Int, B: Int, K: Int> Stages<'a, C, S, B, K> {
     /// Gives each item a size in `bytes`, and keeps each device's stage within its entry of `caps`,
-    /// in O(items). A cap of `u64::MAX` is no limit. [Example](Self#example).
+    /// in O(items + devices). The caps may have a wider type than the sizes.
+    /// [Example](Self#example).
     ///
     /// # Errors
-    /// Unless there is one size for each item and one cap for each device. Also if a size is
+    /// Unless there is one size for each item and one cap for each device. Also if either is
     /// negative, or the sizes add up to more than `u64::MAX`.
     #[doc(alias = "caps")]
-    pub fn memory<M: Int>(
+    pub fn memory<Bytes: Int, Cap: Int>(
         self,
-        bytes: &'a [M],
-        caps: &'a [u64],
-    ) -> Result<Stages<'a, C, S, M>, Error> {
+        bytes: &'a [Bytes],
+        caps: &'a [Cap],
+    ) -> Result<Stages<'a, C, S, Bytes, Cap>, Error> {
         exact_len(bytes.len(), self.costs.len(), Argument::Bytes)?;
         exact_len(caps.len(), self.speeds.len(), Argument::Caps)?;
         total_of_entries(bytes, Argument::Bytes)?;
+        if let Some((position, _)) = numbered(caps).find(|&(_, &cap)| cap < Cap::zero()) {
+            let argument = Argument::Caps;
+            return Err(Error::NegativeAt { argument, position });
+        }
         Ok(Stages {
             costs: self.costs,
             speeds: self.speeds,
@@ -108,7 +113,7 @@ impl<'a, C: Int, S: Int, B: Int> Stages<'a, C, S, B> {
     ///
     /// # Errors
     /// [`Error::OverCaps`] if no cut keeps every device within its cap.
-    pub fn solve(&self) -> Result<Pipeline<'a, C, S, B>, Error> {
+    pub fn solve(&self) -> Result<Pipeline<'a, C, S, B, K>, Error> {
         Ok(Pipeline::new(*self, StageTime::new(self.least_time()?)))
     }
 }

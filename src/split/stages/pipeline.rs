@@ -14,13 +14,13 @@ use crate::{Error, Int, Interval};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
-pub struct Pipeline<'a, C, S, B = C> {
-    stages: Stages<'a, C, S, B>,
+pub struct Pipeline<'a, C, S, B = C, K = B> {
+    stages: Stages<'a, C, S, B, K>,
     time: StageTime,
 }
 
-impl<'a, C: Int, S: Int, B: Int> Pipeline<'a, C, S, B> {
-    pub(super) fn new(stages: Stages<'a, C, S, B>, time: StageTime) -> Self {
+impl<'a, C: Int, S: Int, B: Int, K: Int> Pipeline<'a, C, S, B, K> {
+    pub(super) fn new(stages: Stages<'a, C, S, B, K>, time: StageTime) -> Self {
         Self { stages, time }
     }
 
@@ -36,7 +36,7 @@ impl<'a, C: Int, S: Int, B: Int> Pipeline<'a, C, S, B> {
     }
 
     /// Every device's items in order, in O(items + devices) for all.
-    pub fn iter(&self) -> PipelineParts<'a, C, S, B> {
+    pub fn iter(&self) -> PipelineParts<'a, C, S, B, K> {
         PipelineParts {
             pipeline: *self,
             device: 0,
@@ -50,13 +50,13 @@ impl<'a, C: Int, S: Int, B: Int> Pipeline<'a, C, S, B> {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use = "iterators do nothing until they are consumed"]
-pub struct PipelineParts<'a, C, S, B = C> {
-    pipeline: Pipeline<'a, C, S, B>,
+pub struct PipelineParts<'a, C, S, B = C, K = B> {
+    pipeline: Pipeline<'a, C, S, B, K>,
     device: usize,
     start: usize,
 }
 
-impl<C: Int, S: Int, B: Int> Iterator for PipelineParts<'_, C, S, B> {
+impl<C: Int, S: Int, B: Int, K: Int> Iterator for PipelineParts<'_, C, S, B, K> {
     type Item = Interval;
 
     fn next(&mut self) -> Option<Interval> {
@@ -76,18 +76,18 @@ impl<C: Int, S: Int, B: Int> Iterator for PipelineParts<'_, C, S, B> {
     }
 }
 
-impl<C: Int, S: Int, B: Int> ExactSizeIterator for PipelineParts<'_, C, S, B> {
+impl<C: Int, S: Int, B: Int, K: Int> ExactSizeIterator for PipelineParts<'_, C, S, B, K> {
     fn len(&self) -> usize {
         self.pipeline.parts().wrapping_sub(self.device)
     }
 }
 
-impl<C: Int, S: Int, B: Int> FusedIterator for PipelineParts<'_, C, S, B> {}
+impl<C: Int, S: Int, B: Int, K: Int> FusedIterator for PipelineParts<'_, C, S, B, K> {}
 
-into_iter!(['a, C: Int, S: Int, B: Int] Pipeline<'a, C, S, B>, PipelineParts<'a, C, S, B>);
-plan!([C: Int, S: Int, B: Int] Pipeline<'_, C, S, B>, for T: [Interval<T>; |plan| plan.parts()]);
+into_iter!(['a, C: Int, S: Int, B: Int, K: Int] Pipeline<'a, C, S, B, K>, PipelineParts<'a, C, S, B, K>);
+plan!([C: Int, S: Int, B: Int, K: Int] Pipeline<'_, C, S, B, K>, for T: [Interval<T>; |plan| plan.parts()]);
 
-impl<C: Int, S: Int, B: Int, T: Int> Entries<Interval<T>> for Pipeline<'_, C, S, B> {
+impl<C: Int, S: Int, B: Int, K: Int, T: Int> Entries<Interval<T>> for Pipeline<'_, C, S, B, K> {
     fn check_entry_type(&self) -> Result<(), Error> {
         check_positions::<T>(self.stages.costs.len())
     }

@@ -28,7 +28,7 @@ struct Pass {
     next_change: Ratio,
 }
 
-impl<C: Int, S: Int, B: Int> Stages<'_, C, S, B> {
+impl<C: Int, S: Int, B: Int, K: Int> Stages<'_, C, S, B, K> {
     pub(super) fn least_time(&self) -> Result<Ratio, Error> {
         let unhurried = self.pass(Ratio::MAX);
         if unhurried.end < self.costs.len() {
@@ -75,7 +75,10 @@ impl<C: Int, S: Int, B: Int> Stages<'_, C, S, B> {
     #[inline(never)]
     pub(super) fn fill(&self, device: usize, start: usize, time: Ratio) -> Stage {
         let most_cost = time.cost_at(read(self.speeds, device).into_wide());
-        let cap = self.caps.get(device).copied().unwrap_or(u64::MAX);
+        let cap = self
+            .caps
+            .get(device)
+            .map_or(u64::MAX, |cap| cap.into_wide());
         let empty = Stage {
             end: start,
             cost: 0,

@@ -173,8 +173,8 @@ fn stages<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
     let speeds = [(); 4].map(|()| sweep.number().max(T::one()));
     let caps = [(); 4].map(|()| sweep.number().to_u64().unwrap_or(0).saturating_mul(4));
     let stages = Stages::new(&costs, &speeds)?;
-    for stages in [stages, stages.memory(&bytes, &caps)?] {
-        let pipeline = stages.solve()?;
+    for caps in [[u64::MAX; 4], caps] {
+        let pipeline = stages.memory(&bytes, &caps)?.solve()?;
         sweep.digest.add(pipeline.time());
         sweep.plan::<Interval<T>>(pipeline);
     }
@@ -189,7 +189,7 @@ fn pack<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
         .digest
         .add((packing.heaviest(), packing.lower_bound()));
     for part in &packing {
-        sweep.digest.add(part.load());
+        sweep.digest.add(part.weight());
         sweep.plan(part);
     }
     sweep.plan(packing);

@@ -27,7 +27,7 @@ pub fn link_untyped() {
         Packing::<Words>::lower_bound,
         Packing::<Words>::is_optimal,
         Packing::<Words>::owner,
-        PackedPart::load,
+        PackedPart::weight,
     ];
     value::<StageTime>();
     lists![Packing<Words>, PackedPart];
@@ -127,7 +127,7 @@ fn cyclic<T: Int>() {
 fn unequal<T: Int>() {
     keep![
         Stages::<T, T>::new,
-        Stages::<T, T>::memory::<T>,
+        Stages::<T, T>::memory::<T, T>,
         Stages::<T, T>::solve,
         Pipeline::<T, T>::time,
         Pipeline::<T, T>::parts,
