@@ -105,7 +105,7 @@ impl<'a, T: Int> Placement<'a, T> {
     ///
     /// # Errors
     /// If `capacity` is negative.
-    pub fn capacity(mut self, capacity: T) -> Result<Self, Error> {
+    pub fn capacity(mut self, capacity: impl Int) -> Result<Self, Error> {
         self.capacity = Some(Sum::new(non_negative(capacity, Argument::Capacity)?));
         Ok(self)
     }

@@ -34,7 +34,7 @@ pub fn link<T: Int>() {
         FirstFit::<T>::solve::<Words>,
         Placement::<T>::new,
         Placement::<T>::effort,
-        Placement::<T>::capacity,
+        |planner: Placement<T>, capacity: T| planner.capacity(capacity).is_ok(),
         Placement::<T>::arena_len,
         Placement::<T>::solve::<Words>,
         Placement::<T>::solve::<heapless::Vec<Word, 64>>,
