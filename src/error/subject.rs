@@ -89,7 +89,7 @@ arguments! {
     Totals "totals",
     TradeOffs "trade_offs",
     Views "views",
-    Weights "weights",
+    Weights "weights" per "item",
     Width "width",
     Workers "workers",
 
@@ -101,7 +101,6 @@ arguments! {
     Earlier "earlier" per "part",
     First "first",
     Grains "grains" per "axis",
-    Loads "loads" per "item",
     MaxItems "max_items",
     MaxSize "max_size",
     Mesh "mesh" per "mesh axis",
