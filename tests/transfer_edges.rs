@@ -107,6 +107,54 @@ fn axes_that_continue_each_other_only_modulo_the_type_are_not_merged() {
 }
 
 #[test]
+fn strides_across_all_of_u32_give_the_same_descriptors_as_in_u64() {
+    fn listed<T: Int>(views: [View<T, 4>; 2], engine: Engine<1>) -> String {
+        let transfers = Transfers::new(&views[0], &views[1], 1, &engine);
+        format!("{:?}", transfers.map(Vec::from_iter))
+    }
+    let (quarter, half) = (1i64 << 30, 1 << 31);
+    let sizes = [
+        0,
+        1,
+        2,
+        3,
+        quarter,
+        half - 1,
+        half,
+        half + 1,
+        3 * quarter,
+        2 * half - 5,
+    ];
+    let strides = || sizes.into_iter().flat_map(|size| [size, -size]);
+    let mut compared = 0;
+    for (outer, inner) in strides().flat_map(|outer| strides().map(move |inner| (outer, inner))) {
+        for len in [2, 3] {
+            let (shape, offset) = ([2, len as u64], -outer.min(0) - inner.min(0) * (len - 1));
+            let Ok(narrow) = View::from_raw(&shape, &[outer, inner], offset as u32) else {
+                continue;
+            };
+            let narrow = [narrow, view::<u32>(&shape, &[len, 1], 0)];
+            let wide = [
+                view::<u64>(&shape, &[outer, inner], offset as u64),
+                view(&shape, &[len, 1], 0),
+            ];
+            for engine in [
+                ANY_ONE_LOOP,
+                ANY_ONE_LOOP.gaps(),
+                ANY_ONE_LOOP.packed(Side::Source),
+            ] {
+                for [from, to] in [[0, 1], [1, 0]] {
+                    let expected = listed([wide[from], wide[to]], engine);
+                    assert_eq!(listed([narrow[from], narrow[to]], engine), expected);
+                    compared += usize::from(expected.starts_with("Ok"));
+                }
+            }
+        }
+    }
+    assert!(compared > 1000, "only {compared} could be copied");
+}
+
+#[test]
 fn a_huge_list_is_counted_and_read_from_both_ends_at_once() {
     let (rows, last) = (1 << 61, (1 << 61) - 1);
     let transfers = gather(view::<u64>(&[rows, 3], &[7, 1], 0), Engine::FLAT);

@@ -50,5 +50,6 @@ fn with_loops<T: Int, const LOOPS: usize>() {
     lists![Transfers<T, 4, LOOPS>];
     plan::<Transfers<T, 4, LOOPS>, Descriptor<T, LOOPS>>();
     value::<Descriptor<T, LOOPS>>();
+    iterable::<Transfers<T, 4, LOOPS>>();
     iterable::<DescriptorRuns<T, LOOPS>>();
 }
