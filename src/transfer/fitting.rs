@@ -30,7 +30,7 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
         if self.bytes.len.is_zero() {
             return;
         }
-        if LOOPS > 1 || self.shorter_run(engine).is_some() {
+        if LOOPS > 1 {
             self.search(outer, engine);
         } else {
             self.cut_runs(engine.longest_run());
@@ -43,7 +43,7 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
     #[inline(always)]
     fn shorter_run(&self, engine: &Engine<LOOPS>) -> Option<u32> {
         let longest = engine.longest_run();
-        if engine.counts_gaps || self.bytes.len <= Num::of(longest) {
+        if self.bytes.len <= Num::of(longest) {
             return None;
         }
         let shorter = engine.round_down(engine.loops.first()?.max_stride.try_into().ok()?);

@@ -1,4 +1,5 @@
 use core::iter::FusedIterator;
+use core::ops::Range;
 
 use super::streak::Streak;
 use super::{Descriptor, Transfers};
@@ -10,10 +11,9 @@ use crate::Int;
 #[must_use = "iterators do nothing until they are consumed"]
 pub struct TransfersIter<T: Int, const MAX_RANK: usize, const LOOPS: usize> {
     pub(super) transfers: Transfers<T, MAX_RANK, LOOPS>,
-    /// The descriptors from `front` on, as far as they are known.
+    /// The next descriptors, as far as they are known.
     pub(super) streak: Streak<T, LOOPS>,
-    pub(super) front: usize,
-    pub(super) back: usize,
+    pub(super) positions: Range<usize>,
 }
 
 impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Iterator
@@ -23,21 +23,17 @@ impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Iterator
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.front >= self.back {
-            return None;
-        }
+        let position = self.positions.next()?;
         if self.streak.len == 0 {
-            self.streak = self.transfers.streak(self.front);
+            self.streak = self.transfers.streak(position);
         }
-        self.front = self.front.wrapping_add(1);
         Some(self.streak.pop())
     }
 
     #[inline]
     fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
-        self.front = self.front.saturating_add(skipped).min(self.back);
         self.streak.len = 0;
-        self.next()
+        self.transfers.get(self.positions.nth(skipped)?)
     }
 
     #[inline]
@@ -52,7 +48,7 @@ impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Iterator
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.len(), Some(self.len()))
+        self.positions.size_hint()
     }
 }
 
@@ -61,14 +57,12 @@ impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> DoubleEndedIterator
 {
     #[inline]
     fn next_back(&mut self) -> Option<Self::Item> {
-        self.back = (self.front..self.back).next_back()?;
-        self.transfers.get(self.back)
+        self.nth_back(0)
     }
 
     #[inline]
     fn nth_back(&mut self, skipped: usize) -> Option<Self::Item> {
-        self.back = self.back.saturating_sub(skipped).max(self.front);
-        self.next_back()
+        self.transfers.get(self.positions.nth_back(skipped)?)
     }
 }
 
@@ -77,7 +71,7 @@ impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> ExactSizeIterator
 {
     #[inline]
     fn len(&self) -> usize {
-        self.back.wrapping_sub(self.front)
+        self.positions.size_hint().0
     }
 }
 

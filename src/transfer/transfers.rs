@@ -132,8 +132,7 @@ impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Transfers<T, MAX_RANK, L
         TransfersIter {
             transfers: *self,
             streak: self.head.streak,
-            front: 0,
-            back: self.len(),
+            positions: 0..self.len(),
         }
     }
 }
