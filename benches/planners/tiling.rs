@@ -30,14 +30,14 @@ pub fn cases(criterion: &mut Criterion) {
         .collect();
     time(criterion, "tiling/fit/mobilenet", || {
         for (nest, budget) in black_box(&mobilenet) {
-            black_box(nest.fit(*budget)?);
+            black_box(&nest.fit(*budget)?);
         }
         Ok(())
     });
 
     for (name, nest, budget) in single_layers().unwrap() {
         time(criterion, &format!("tiling/fit/{name}"), || {
-            black_box(black_box(&nest).fit(black_box(budget))?);
+            black_box(&black_box(&nest).fit(black_box(budget))?);
             Ok(())
         });
     }
@@ -47,7 +47,7 @@ pub fn cases(criterion: &mut Criterion) {
     time(criterion, &id, || {
         for action in black_box(&tiling).schedule() {
             if let Action::Load(piece) | Action::Store(piece) = action {
-                black_box((piece.block(), piece.slot()));
+                black_box(&(piece.block(), piece.slot()));
             }
         }
         Ok(())

@@ -41,6 +41,9 @@ fn windows<T: Int>() {
         Blocks::<T>::new,
     ];
     lists![Taps<T>, Overlapping<T>, Blocks<T>];
+    iterable::<Taps<T>>();
+    iterable::<Overlapping<T>>();
+    iterable::<Blocks<T>>();
     plan::<Overlapping<T>, Interval<T>>();
     plan::<Blocks<T>, Block<T, 4>>();
     value::<Window<T>>();
@@ -115,6 +118,7 @@ fn tilings<T: Int>() {
         Piece::<T>::is_stored,
     ];
     lists![Steps<T>];
+    iterable::<Steps<T>>();
     iterable::<Schedule<T>>();
     value::<Tiling<T>>();
 }
