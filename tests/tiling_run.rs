@@ -17,9 +17,12 @@ const ENGINE: Engine<1> = Engine::new(24, [LoopLimit::new(3, -999..=999)]);
 /// When the simulated engine carries out a copy.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Timing {
-    AtItsStart,
-    AtItsWait,
-    AtAnyWait,
+    /// As it is started.
+    Early,
+    /// At its own wait, which is as late as it may.
+    OwnWait,
+    /// At the next wait for any copy.
+    AnyWait,
 }
 
 /// Runs the schedule. Gives the output, and the number of steps that had a copy running beside them.
@@ -49,17 +52,17 @@ fn run(
                 assert_eq!((piece.is_loaded(), piece.is_stored()), (is_load, !is_load));
                 assert!(
                     started[piece.tag()]
-                        .replace((piece, timing != Timing::AtItsStart))
+                        .replace((piece, timing != Timing::Early))
                         .is_none()
                 );
                 bytes += piece.bytes().len() as u64;
-                if timing == Timing::AtItsStart {
+                if timing == Timing::Early {
                     copy(piece, &mut local);
                 }
             }
             Action::Wait(piece) => {
                 for (other, is_due) in started.iter_mut().flatten() {
-                    if (timing == Timing::AtAnyWait || other.tag() == piece.tag())
+                    if (timing == Timing::AnyWait || other.tag() == piece.tag())
                         && std::mem::take(is_due)
                     {
                         copy(*other, &mut local);
@@ -334,12 +337,12 @@ proptest! {
             let Err(tileplan::Error::OverLocalMemory { least_footprint }) = nest.fit(0) else { panic!() };
             let (least, most) = (least_footprint as usize, nest.fit(usize::MAX).unwrap().footprint());
             let tiling = nest.fit(least + (most - least) * eighths * eighths / 64).unwrap();
-            for timing in [Timing::AtItsStart, Timing::AtItsWait, Timing::AtAnyWait] {
+            for timing in [Timing::Early, Timing::OwnWait, Timing::AnyWait] {
                 let (output, overlapped) = run(&tiling, tensors.clone(), timing, |step, local| case.kernel(step, local));
                 prop_assert_eq!(&output, &expected, "{:?} slots, {:?}", slots, timing);
                 match (slots, tiling.steps().len()) {
                     (Some(1), _) => prop_assert_eq!(overlapped, 0),
-                    (Some(2), steps) if timing != Timing::AtItsStart => prop_assert!(overlapped >= steps - 1),
+                    (Some(2), steps) if timing != Timing::Early => prop_assert!(overlapped >= steps - 1),
                     _ => {}
                 }
             }

@@ -6,6 +6,7 @@ use super::operand::Tensor;
 use super::set::Set;
 use crate::Int;
 use crate::num::Num;
+use crate::storage::numbered;
 
 impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK, MAX_OPERANDS> {
     /// The bytes of one slot, and the number of slots.
@@ -59,7 +60,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     /// Whether the outputs have no points, so that there is nothing to do.
     #[inline]
     pub(super) fn is_idle(&self, kept: Set) -> bool {
-        let mut extents = crate::storage::numbered(&self.extents);
+        let mut extents = numbered(&self.extents);
         extents.any(|(axis, extent)| extent.is_zero() && kept.has(axis))
     }
 }
