@@ -7,7 +7,7 @@ use model::tiling::{Dim, Layer, Role, Slide};
 use proptest::prelude::*;
 use support::*;
 use tileplan::Error;
-use tileplan::tiling::image::INPUT_CHANNELS;
+use tileplan::tiling::image::{CHANNELS, INPUT_CHANNELS};
 use tileplan::tiling::{
     ACCUMULATOR, BIAS, INPUT, Kernel, Nest, OUTPUT, SECOND_INPUT, Tiling, WEIGHTS,
 };
@@ -130,7 +130,7 @@ fn ready_made_layers_have_the_documented_shapes() -> Result<(), Error> {
         shapes(&nest),
         given([&[5, 8, 7], input, &[7, 3, 5, 6], &[7], &[5, 8, 7]])
     );
-    assert_eq!((nest.bytes(OUTPUT)?, nest.bytes(BIAS)?), (560, 28));
+    assert_eq!((nest.byte_len(OUTPUT)?, nest.byte_len(BIAS)?), (560, 28));
     let nest = Nest::<u32>::depthwise(input, &kernels, 1)?.bias(12)?;
     assert_eq!(
         shapes(&nest),
@@ -236,6 +236,44 @@ fn huge_nests_are_searched_and_stepped_without_a_walk() -> Result<(), Error> {
             .fit(1 << 30)?
             .cost(),
         Ok(cost)
+    );
+    Ok(())
+}
+
+#[test]
+fn a_later_setting_keeps_an_earlier_restriction() -> Result<(), Error> {
+    let nest = Nest::<u8>::convolution(&[1, 1, 8], 24, &[Kernel::new(1); 2], 1)?;
+    let (forbidden, lifted) = (nest.may_cut(INPUT_CHANNELS, false)?, nest.accumulator(1)?);
+    assert_eq!(
+        forbidden.accumulator(1),
+        lifted.may_cut(INPUT_CHANNELS, false)
+    );
+    let error = Err(Error::BadBlockSize {
+        axis: INPUT_CHANNELS,
+    });
+    assert_eq!(
+        Tiling::new(
+            &forbidden.accumulator(1)?,
+            &[1, 1, 24, 4],
+            &[INPUT_CHANNELS]
+        ),
+        error
+    );
+
+    let cuts = |nest: Nest<u8>| {
+        let is_cut = |&size: &u8| {
+            Tiling::new(&nest, &[1, 1, size, 8], &[CHANNELS])
+                != Err(Error::BadBlockSize { axis: CHANNELS })
+        };
+        (1..24).filter(is_cut).collect::<Vec<_>>()
+    };
+    assert_eq!(cuts(nest.grain(CHANNELS, 8)?.inner_grain(2)?), [8, 16]);
+    assert_eq!(cuts(nest.inner_grain(4)?.grain(CHANNELS, 6)?), [12]);
+    assert_eq!(cuts(nest.grain(CHANNELS, 16)?.grain(CHANNELS, 17)?), [0; 0]);
+
+    assert_eq!(
+        nest.operand_slots(INPUT, 1)?.slots(3),
+        nest.slots(3)?.operand_slots(INPUT, 1)
     );
     Ok(())
 }

@@ -1,9 +1,9 @@
 //! What nests and tilings refuse, and how they say it.
 
-use tileplan::tiling::image::{CHANNELS, ROWS};
 use tileplan::tiling::product::{K, M, N};
 use tileplan::tiling::{
-    BIAS, Dimension, INPUT, Kernel, Nest, Operand, SECOND_INPUT, Tiling, Window,
+    ACCUMULATOR, BIAS, Dimension, INPUT, Kernel, Nest, Operand, SECOND_INPUT, Tiling, WEIGHTS,
+    Window,
 };
 use tileplan::{Argument, Error, Quantity};
 
@@ -11,10 +11,22 @@ use tileplan::{Argument, Error, Quantity};
 fn figures_that_do_not_fit_are_errors() -> Result<(), Error> {
     let overflow = |quantity| Some(Error::Overflow(quantity));
     let nest = Nest::<u8>::elementwise(&[200], 1, 1)?;
-    assert_eq!(nest.fit(400).err(), overflow(Quantity::Footprint));
+    assert_eq!(nest.fit(u64::MAX), nest.fit(255));
+    let whole = nest.may_cut(0, false)?;
+    assert_eq!(
+        whole.fit(399),
+        Err(Error::OverLocalMemory {
+            least_footprint: 400
+        })
+    );
+    assert_eq!(whole.fit(400).err(), overflow(Quantity::Footprint));
+    assert_eq!(
+        Tiling::new(&nest, &[200], &[]).err(),
+        overflow(Quantity::Footprint)
+    );
     assert_eq!(nest.fit(255)?.footprint(), 208);
     assert_eq!(
-        nest.operand_bytes(INPUT, 2)?.bytes(INPUT).err(),
+        nest.operand_bytes(INPUT, 2)?.byte_len(INPUT).err(),
         overflow(Quantity::ByteOffset)
     );
     assert_eq!(
@@ -236,14 +248,31 @@ fn given_sizes_and_orders_are_checked() -> Result<(), Error> {
         step.operand(BIAS).unwrap_err(),
         Error::NoSuchOperand { operand: BIAS }
     );
-    let error = Error::NoSuchAxis {
-        axis: CHANNELS,
-        rank: 2,
-    };
-    assert_eq!(step.operand(INPUT)?.window(CHANNELS), Err(error));
+    for axis in [M, 3, 255] {
+        let error = Error::AxisNotUsed {
+            operand: WEIGHTS,
+            axis,
+        };
+        assert_eq!(step.operand(WEIGHTS)?.window(axis), Err(error));
+    }
     assert_eq!(
-        step.operand(INPUT)?.window(ROWS),
-        Window::new(4, Kernel::new(1))
+        step.operand(WEIGHTS)?.window(K),
+        Window::new(8, Kernel::new(1))
+    );
+    Ok(())
+}
+
+#[test]
+fn a_bias_or_an_accumulator_replaces_only_its_own_kind() -> Result<(), Error> {
+    let taken = |operand| Err(Error::OperandTaken { operand });
+    let four_inputs = Nest::<u32>::elementwise(&[8], 4, 1)?;
+    assert_eq!(four_inputs.bias(4), taken(BIAS));
+    assert_eq!(four_inputs.accumulator(4), taken(ACCUMULATOR));
+    let product = Nest::<u32>::matrix_product([2, 3, 5], 1, 4)?.bias(4)?;
+    let wider = product.bias(8)?.accumulator(8)?;
+    assert_eq!(
+        (wider.byte_len(BIAS)?, wider.byte_len(ACCUMULATOR)?),
+        (24, 48)
     );
     Ok(())
 }

@@ -6,6 +6,7 @@ mod support;
 use model::tiling::Slide;
 use proptest::prelude::*;
 use support::seeded;
+use tileplan::tiling::image::{COLUMNS, ROWS};
 use tileplan::tiling::{
     ACCUMULATOR, Action, BIAS, INPUT, Kernel, Nest, OUTPUT, Piece, Role, Step, Tiling, WEIGHTS,
 };
@@ -223,7 +224,7 @@ impl Case {
         let (input, weights, bias) = (held(INPUT), held(WEIGHTS), held(BIAS));
         let at = |data: &[u8], index| get(data, self.bytes, index);
         let (shape, input_shape) = (piece(OUTPUT).block().shape(), piece(INPUT).block().shape());
-        let [down, across] = [0, 1].map(|dimension| piece(INPUT).window(dimension).unwrap());
+        let [down, across] = [ROWS, COLUMNS].map(|axis| piece(INPUT).window(axis).ok());
         let shape = match self.kind {
             Kind::Product => [shape[0], 1, shape[1]],
             _ => [shape[0], shape[1], shape[2]],
@@ -240,6 +241,7 @@ impl Case {
                 }
                 Kind::Sum => terms.extend([(at(&input, index), 1), (at(&weights, index), 1)]),
                 _ => {
+                    let (down, across) = (down.unwrap(), across.unwrap());
                     for (i, y) in down.taps(row).unwrap() {
                         for (j, x) in across.taps(column).unwrap() {
                             let depth = input_shape[2];
@@ -329,7 +331,7 @@ proptest! {
             state = state.wrapping_mul(747_796_405).wrapping_add(1);
             (state >> 24) as u8
         };
-        let tensors: Vec<Vec<u8>> = (OUTPUT..=BIAS).map(|it| (0..nest.bytes(it).unwrap_or(0)).map(|_| byte()).collect()).collect();
+        let tensors: Vec<Vec<u8>> = (OUTPUT..=BIAS).map(|it| (0..nest.byte_len(it).unwrap_or(0)).map(|_| byte()).collect()).collect();
         let expected = case.untiled(&tensors);
 
         let mixed = (OUTPUT..=BIAS).fold(nest, |nest, it| nest.operand_slots(it, usize::from(mixed_slots[it] % 4 + 1)).unwrap_or(nest));

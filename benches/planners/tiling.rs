@@ -62,7 +62,10 @@ fn irregular_convolution() -> Result<Nest<u32>, Error> {
     nest.bias(4)?.accumulator(4)
 }
 
-fn single_layers() -> Result<[(&'static str, Nest<u32>, u32); 6], Error> {
+/// A name, a nest and a budget.
+type Layer = (&'static str, Nest<u32>, u32);
+
+fn single_layers() -> Result<[Layer; 6], Error> {
     let product = Nest::matrix_product([4096; 3], 1, 4)?;
     let primes = Nest::matrix_product([4099, 3001, 5003], 2, 4)?;
     let sum = Nest::elementwise(&[61, 509, 383, 251], 2, 4)?;

@@ -185,11 +185,11 @@ impl<'m> Network<'m> {
             Kind::Convolution | Kind::Depthwise => {
                 let bias = |random| (random as i32 >> 20) as u32;
                 tensors[WEIGHTS] =
-                    Tensor::Constant(self.constant(nest.bytes(WEIGHTS)?, |random| random));
-                tensors[BIAS] = Tensor::Constant(self.constant(nest.bytes(BIAS)?, bias));
+                    Tensor::Constant(self.constant(nest.byte_len(WEIGHTS)?, |random| random));
+                tensors[BIAS] = Tensor::Constant(self.constant(nest.byte_len(BIAS)?, bias));
                 // This keeps the activations' spread steady from layer to layer.
                 let [_, _, channels] = output.1;
-                52 * (nest.bytes(WEIGHTS)? / channels).isqrt()
+                52 * (nest.byte_len(WEIGHTS)? / channels).isqrt()
             }
         };
         let layer = Layer {
@@ -200,8 +200,8 @@ impl<'m> Network<'m> {
             divisor: divisor as i32,
             least,
         };
-        let has_room =
-            self.activations.push(nest.bytes(OUTPUT)?).is_ok() && self.layers.push(layer).is_ok();
+        let has_room = self.activations.push(nest.byte_len(OUTPUT)?).is_ok()
+            && self.layers.push(layer).is_ok();
         assert!(has_room, "raise `MAX_ACTIVATIONS`");
         Ok(output)
     }

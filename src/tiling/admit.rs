@@ -31,8 +31,10 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         }
         positive_at(operand.bytes, Argument::ElementBytes, number)?;
         tensor.set_point_bytes(operand.bytes, self.align)?;
-        let slots = if tensor.is_moved() { self.slots } else { 1 };
-        tensor.set_slots(number, operand.slots.unwrap_or(slots))?;
+        tensor.slots = if tensor.is_moved() { self.slots } else { 1 };
+        if let Some(slots) = operand.slots {
+            tensor.set_slots(number, slots)?;
+        }
         write(&mut self.tensors, number, tensor);
         Ok(())
     }

@@ -150,7 +150,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         nest.set_operand(OUTPUT, &Operand::output(&[m, n], element_bytes))?;
         nest.set_operand(INPUT, &Operand::input(&[m, k], element_bytes))?;
         nest.set_operand(WEIGHTS, &Operand::input(&[n, k], element_bytes))?;
-        nest.set_operand(ACCUMULATOR, &Operand::scratch(&[m, n], accumulator_bytes))?;
+        nest.shadow_output(ACCUMULATOR, Role::Scratch, MAX_RANK, accumulator_bytes)?;
         Ok(nest)
     }
 
@@ -158,22 +158,24 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     /// dimension: for each channel.
     ///
     /// # Errors
-    /// If there is no output yet, `bytes` is 0, or the type has no room for the operand.
+    /// [`Error::OperandTaken`] if another kind of operand has that number. Also if there is no
+    /// output yet, `bytes` is 0, or the type has no room for the operand.
     #[inline]
     pub fn bias(mut self, bytes: usize) -> Result<Self, Error> {
         self.shadow_output(BIAS, Role::Input, 1, bytes)?;
         Ok(self)
     }
 
-    /// Makes operand [`ACCUMULATOR`] scratch with `bytes` for each point of the output, and allows
-    /// cutting every reduction.
+    /// Makes operand [`ACCUMULATOR`] scratch with `bytes` for each point of the output. A
+    /// convolution's input channels may then be cut, unless [`may_cut`](Self::may_cut) forbids it.
     ///
     /// # Errors
-    /// If there is no output yet, `bytes` is 0, or the type has no room for the operand.
+    /// [`Error::OperandTaken`] if another kind of operand has that number. Also if there is no
+    /// output yet, `bytes` is 0, or the type has no room for the operand.
     #[inline]
     pub fn accumulator(mut self, bytes: usize) -> Result<Self, Error> {
         self.shadow_output(ACCUMULATOR, Role::Scratch, MAX_RANK, bytes)?;
-        self.uncut = self.uncut.within(self.output()?.axes);
+        self.uncut = self.uncut.without(self.awaiting_accumulator);
         Ok(self)
     }
 
@@ -185,6 +187,9 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         rank: usize,
         bytes: usize,
     ) -> Result<(), Error> {
+        if self.tensor(number).is_ok_and(|other| !other.is_ready_made) {
+            return Err(Error::OperandTaken { operand: number });
+        }
         let output = self.output()?;
         let mut dimensions = Self::along_each_axis();
         for (dimension, (link, len)) in dimensions.iter_mut().zip(output.dimensions()) {
@@ -195,7 +200,9 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         }
         let end = output.given_rank();
         let dimensions = between(&dimensions, end.saturating_sub(rank), end);
-        self.set_operand(number, &Operand::new(role, dimensions, bytes))
+        self.set_operand(number, &Operand::new(role, dimensions, bytes))?;
+        self.tensor_mut(number)?.is_ready_made = true;
+        Ok(())
     }
 
     #[inline]
@@ -237,7 +244,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         }
         if let Some(channels) = channels {
             self.push_axis(channels, Argument::Shape, rank)?;
-            self.uncut = Set::of(inner);
+            (self.uncut, self.awaiting_accumulator) = (Set::of(inner), Set::of(inner));
         }
         self.push_axis(input_channels, Argument::Shape, rank)?;
         write(&mut dimensions, last, Dimension::along(inner));

@@ -29,7 +29,7 @@
 //!         Action::Compute(step) => computed += step.operand(OUTPUT)?.bytes().len(),
 //!     }
 //! }
-//! assert_eq!((moved, computed), (tiling.bytes_moved()?, nest.bytes(OUTPUT)?));
+//! assert_eq!((moved, computed), (tiling.bytes_moved()?, nest.byte_len(OUTPUT)?));
 //! # Ok::<(), tileplan::Error>(())
 //! ```
 
@@ -65,7 +65,7 @@ pub use operand::{Dimension, Operand, Role};
 pub use overlapping::Overlapping;
 pub use piece::Piece;
 pub use schedule::{Action, Schedule};
-pub use step::{Step, Steps};
+pub use step::{Pieces, Step, Steps};
 pub use taps::Taps;
 pub use tiled::Tiling;
 pub use window::{Reads, Window};

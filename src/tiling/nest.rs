@@ -7,7 +7,7 @@ use super::{Operand, Role, Window};
 use crate::int::{fit, positive};
 use crate::layout::View;
 use crate::num::Num;
-use crate::storage::{between, write};
+use crate::storage::{between, read, write};
 use crate::{Argument, Error, Int, Quantity};
 
 /// The loops of a layer and the tensors that they touch, ready to be [fitted](Self::fit) into local
@@ -19,7 +19,8 @@ use crate::{Argument, Error, Int, Quantity};
 ///
 /// `MAX_RANK`, at most 16, bounds the axes, the dimensions of one operand, and the different
 /// windows. Operands have numbers below `MAX_OPERANDS`. `Nest::<u32>` holds any layer of a network
-/// on images. Each step takes O(operands × rank) at most.
+/// on images. Write the type so in a call too, as in `Nest::<u32>::pooling(..)`: with a bare
+/// `Nest::`, Rust does not fill in the two defaults. Each step takes O(operands × rank) at most.
 ///
 /// | Setting | Default |
 /// | --- | --- |
@@ -55,6 +56,8 @@ pub struct Nest<T: Int, const MAX_RANK: usize = 4, const MAX_OPERANDS: usize = 6
     pub(super) extents: [Num<T>; MAX_RANK],
     pub(super) grains: [Num<T>; MAX_RANK],
     pub(super) uncut: Set,
+    /// Those of `uncut` that stay whole only until there is an accumulator.
+    pub(super) awaiting_accumulator: Set,
     pub(super) tensors: [Tensor<T, MAX_RANK>; MAX_OPERANDS],
     /// Few dimensions have a window, so they share this list and the nest stays small.
     pub(super) windows: [Window<T>; MAX_RANK],
@@ -92,7 +95,8 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         Ok(self)
     }
 
-    /// Cuts `axis` only at multiples of `grain`. [Example](Self#example).
+    /// Cuts `axis` only at multiples of `grain`, and of any grain that it was given before.
+    /// [Example](Self#example).
     ///
     /// # Errors
     /// If there is no such axis, or `grain` is not positive.
@@ -100,11 +104,11 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     pub fn grain(mut self, axis: usize, grain: T) -> Result<Self, Error> {
         self.check_axis(axis)?;
         let grain = positive_at(grain, Argument::Grain, axis)?;
-        write(&mut self.grains, axis, grain);
+        self.add_grain(axis, grain);
         Ok(self)
     }
 
-    /// Sets the [`grain`](Self::grain) of each axis that is innermost in an operand so far. In the
+    /// Gives a [`grain`](Self::grain) to each axis that is innermost in an operand so far. In the
     /// ready-made layers those are the channels, which DMA engines and vector units want in groups.
     /// [Example](super#example).
     ///
@@ -113,11 +117,13 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     #[inline]
     pub fn inner_grain(mut self, grain: T) -> Result<Self, Error> {
         let grain = Num::new(positive(grain, Argument::Grain)?);
-        for tensor in &self.tensors {
-            let innermost = tensor.links.get(tensor.given_rank().wrapping_sub(1));
-            if let Some(slot) = innermost.and_then(|link| self.grains.get_mut(link.axis as usize)) {
-                *slot = grain;
-            }
+        let innermost = self
+            .tensors
+            .iter()
+            .filter_map(|tensor| tensor.links.get(tensor.given_rank().wrapping_sub(1)));
+        let axes = innermost.map(|link| Set::of(link.axis.into()));
+        for axis in axes.fold(Set::EMPTY, Set::with).members() {
+            self.add_grain(axis, grain);
         }
         Ok(self)
     }
@@ -129,6 +135,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     #[inline]
     pub fn may_cut(mut self, axis: usize, is_allowed: bool) -> Result<Self, Error> {
         self.check_axis(axis)?;
+        self.awaiting_accumulator = self.awaiting_accumulator.without(Set::of(axis));
         self.uncut = if is_allowed {
             self.uncut.without(Set::of(axis))
         } else {
@@ -137,8 +144,8 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         Ok(self)
     }
 
-    /// Gives every input and output this many slots, and makes that the default for later ones.
-    /// With 1, no copy overlaps the computation.
+    /// Gives this many slots to every input and output, earlier or later, that has no number of its
+    /// own. With 1, no copy overlaps the computation.
     ///
     /// # Errors
     /// If `slots` is 0.
@@ -146,7 +153,11 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     pub fn slots(mut self, slots: usize) -> Result<Self, Error> {
         positive(slots, Argument::Slots)?;
         self.slots = slots;
-        for tensor in self.tensors.iter_mut().filter(|tensor| tensor.is_moved()) {
+        for tensor in self
+            .tensors
+            .iter_mut()
+            .filter(|it| it.is_moved() && !it.has_own_slots)
+        {
             tensor.slots = slots;
         }
         Ok(self)
@@ -225,7 +236,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     ///
     /// # Errors
     /// If there is no such operand, or the size does not fit `T`.
-    pub fn bytes(&self, operand: usize) -> Result<T, Error> {
+    pub fn byte_len(&self, operand: usize) -> Result<T, Error> {
         let element_bytes = self.tensor(operand)?.element_bytes as u64;
         let elements = self.view(operand)?.elements.wide();
         let bytes = elements.checked_mul(element_bytes);
@@ -241,6 +252,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
             extents: [Num::zero(); MAX_RANK],
             grains: [Num::one(); MAX_RANK],
             uncut: Set::EMPTY,
+            awaiting_accumulator: Set::EMPTY,
             tensors: [Tensor::absent(); MAX_OPERANDS],
             windows: [Window::identity(Num::zero()); MAX_RANK],
             window_axes: [NONE; MAX_RANK],
@@ -249,6 +261,21 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
             row_cost: 16,
             step_cost: 512,
         }
+    }
+
+    /// The least common multiple. If that does not fit `T`, no extent is long enough to be cut.
+    fn add_grain(&mut self, axis: usize, grain: Num<T>) {
+        let earlier = read(&self.grains, axis);
+        let (mut common, mut rest) = (earlier, grain);
+        while !rest.is_zero() {
+            (common, rest) = (rest, common.div_rem(rest).1);
+        }
+        let both = earlier.over(common).checked_mul(grain);
+        write(
+            &mut self.grains,
+            axis,
+            both.unwrap_or(Num::new(T::PLAN_MAX)),
+        );
     }
 
     /// Adds one of what will be `rank` axes.
@@ -271,7 +298,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     }
 
     #[inline]
-    fn tensor_mut(&mut self, operand: usize) -> Result<&mut Tensor<T, MAX_RANK>, Error> {
+    pub(super) fn tensor_mut(&mut self, operand: usize) -> Result<&mut Tensor<T, MAX_RANK>, Error> {
         let tensor = self.tensors.get_mut(operand).filter(|it| it.role.is_some());
         tensor.ok_or(Error::NoSuchOperand { operand })
     }

@@ -130,6 +130,10 @@ pub(super) struct Tensor<T: Int, const MAX_RANK: usize> {
     pub(super) role: Option<Role>,
     pub(super) rank: u8,
     pub(super) has_window: bool,
+    /// Whether its slots were set for it alone, so that the nest's number leaves them be.
+    pub(super) has_own_slots: bool,
+    /// Whether it is the ready-made bias or accumulator, which those steps may replace.
+    pub(super) is_ready_made: bool,
     pub(super) axes: Set,
     pub(super) links: [Link; MAX_RANK],
     pub(super) shape: [Num<T>; MAX_RANK],
@@ -146,6 +150,8 @@ impl<T: Int, const MAX_RANK: usize> Tensor<T, MAX_RANK> {
             role: None,
             rank: 0,
             has_window: false,
+            has_own_slots: false,
+            is_ready_made: false,
             axes: Set::EMPTY,
             links: [Link::NOTHING; MAX_RANK],
             shape: [Num::one(); MAX_RANK],
@@ -190,7 +196,7 @@ impl<T: Int, const MAX_RANK: usize> Tensor<T, MAX_RANK> {
         if slots > 1 && !self.is_moved() {
             return Err(Error::ScratchSlots { operand });
         }
-        self.slots = slots;
+        (self.slots, self.has_own_slots) = (slots, true);
         Ok(())
     }
 

@@ -3,12 +3,12 @@
 use core::fmt;
 
 use super::loops::unrolled;
-use super::operand::Tensor;
+use super::operand::{NONE, Tensor};
 use super::tiled::Slots;
 use super::{Reads, Role, Step, Window};
 use crate::layout::{Block, PerAxis};
 use crate::num::Num;
-use crate::storage::read;
+use crate::storage::{numbered, read};
 use crate::{Error, Int, Interval};
 
 /// What a [`Step`] uses of one operand: a block of the tensor, and the slot that holds it.
@@ -118,18 +118,18 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
         }
     }
 
-    /// The window of a dimension as a kernel sees it: its outputs are those of the step and its
-    /// inputs are those in the slot, both counted from 0. A dimension without a window gets one of
-    /// a single tap.
+    /// The window along an axis of the nest, as a kernel sees it: its outputs are those of the step
+    /// and its inputs are those in the slot, both counted from 0. Where the operand follows the axis
+    /// directly, the window has a single tap.
     ///
     /// # Errors
-    /// If the operand has no such dimension.
+    /// [`Error::AxisNotUsed`] if no dimension of the operand follows `axis`.
     #[inline]
-    pub fn window(&self, dimension: usize) -> Result<Window<T>, Error> {
-        let (axis, rank) = (dimension, self.tensor.rank.into());
-        if axis >= rank {
-            return Err(Error::NoSuchAxis { axis, rank });
-        }
+    pub fn window(&self, axis: usize) -> Result<Window<T>, Error> {
+        let operand = self.operand;
+        let (dimension, _) = numbered(&self.tensor.links)
+            .find(|(_, link)| usize::from(link.axis) == axis && link.axis != NONE)
+            .ok_or(Error::AxisNotUsed { operand, axis })?;
         let positions = self.positions_along(dimension);
         Ok(match self.window_of(dimension) {
             Some(window) => window.localised(positions),

@@ -20,7 +20,7 @@ type Order<const MAX_RANK: usize> = PerAxis<usize, MAX_RANK>;
 
 impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK, MAX_OPERANDS> {
     /// The tiling of least [cost](Tiling::cost) that takes at most `budget` bytes of local memory.
-    /// [Example](super#example).
+    /// A budget above `T::MAX` counts as that. [Example](super#example).
     ///
     /// The search is exact over every order of the loops and, for an axis of `g` grains, the sizes
     /// of `⌈g / c⌉` grains for each number of blocks `c`. There are at most `2√g` of those. The time
@@ -39,7 +39,8 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
 
     fn search(&self, budget: u64) -> Result<([Num<T>; MAX_RANK], Order<MAX_RANK>), Error> {
         let kept = self.output()?.axes;
-        let mut search = Search::new(self, budget);
+        // Offsets in local memory are `T`s, so no more of it can be used.
+        let mut search = Search::new(self, budget.min(T::PLAN_MAX));
         if self.is_idle(kept) {
             return Ok(search.best);
         }
@@ -52,7 +53,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
             }
             let footprint = self.footprint(&search.sizes, cut);
             least_footprint = least_footprint.min(footprint);
-            if footprint <= budget {
+            if footprint <= search.budget {
                 for order in (0..u32::MAX).map_while(|number| self.order(cut, kept, number)) {
                     search.try_sizes(&order);
                 }
@@ -62,6 +63,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         match (least_footprint, search.best_cost) {
             (u64::MAX, _) => Err(Error::Overflow(Quantity::Footprint)),
             _ if least_footprint > budget => Err(Error::OverLocalMemory { least_footprint }),
+            _ if least_footprint > search.budget => Err(Error::Overflow(Quantity::Footprint)),
             (_, u64::MAX) => Err(Error::Overflow(Quantity::Cost)),
             _ => Ok(search.best),
         }

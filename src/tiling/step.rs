@@ -108,13 +108,39 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
 
     /// What it uses of each operand, in the order of their numbers.
     #[inline]
-    pub fn operands(
-        &self,
-    ) -> impl Iterator<Item = Piece<'a, T, MAX_RANK, MAX_OPERANDS>> + use<'a, T, MAX_RANK, MAX_OPERANDS>
-    {
-        let step = *self;
-        (0..MAX_OPERANDS).filter_map(move |operand| Piece::new(step, operand))
+    pub const fn operands(&self) -> Pieces<'a, T, MAX_RANK, MAX_OPERANDS> {
+        Pieces {
+            step: *self,
+            next: 0,
+        }
     }
+}
+
+/// The iterator of [`Step::operands`]. All of it takes O(`MAX_OPERANDS`).
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[must_use = "iterators do nothing until they are consumed"]
+pub struct Pieces<'a, T: Int, const MAX_RANK: usize = 4, const MAX_OPERANDS: usize = 6> {
+    step: Step<'a, T, MAX_RANK, MAX_OPERANDS>,
+    next: usize,
+}
+
+impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Iterator
+    for Pieces<'a, T, MAX_RANK, MAX_OPERANDS>
+{
+    type Item = Piece<'a, T, MAX_RANK, MAX_OPERANDS>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let piece = (self.next..MAX_OPERANDS).find_map(|operand| Piece::new(self.step, operand))?;
+        self.next = piece.operand().wrapping_add(1);
+        Some(piece)
+    }
+}
+
+impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> core::iter::FusedIterator
+    for Pieces<'_, T, MAX_RANK, MAX_OPERANDS>
+{
 }
 
 impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> core::fmt::Debug

@@ -40,16 +40,15 @@ vectors!(tiling(
 ) {
     let layer = Layer { axes, operands, align, row_cost, tile_cost };
     let nest = layer.nest::<T, 5>()?;
+    if budget > wide(T::max_value()) && cost.is_some() {
+        // A type that cannot hold the best footprint gets the best tiling that it can hold.
+        narrow::<T>(layer.nest::<u64, 5>()?.fit(budget).unwrap().footprint())?;
+    }
     match (nest.fit(budget), cost) {
         (Ok(tiling), Some(cost)) => {
             let figures = layer.check(&tiling);
             assert!(figures.cost == cost && figures.footprint <= budget);
             assert_eq!(Tiling::new(&nest, &tiling.sizes(), &tiling.order()), Ok(tiling));
-        }
-        (Err(Error::Overflow(Quantity::Footprint)), Some(_)) => {
-            let footprint = layer.nest::<u64, 5>()?.fit(budget).unwrap().footprint();
-            assert_eq!(narrow::<T>(footprint), None);
-            return None;
         }
         (Err(Error::Overflow(Quantity::Elements)), Some(_)) => {
             assert!((0..layer.operands.len()).any(|operand| nest.view(operand).is_err()));

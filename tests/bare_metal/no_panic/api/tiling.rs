@@ -1,7 +1,7 @@
 use tileplan::layout::Block;
 use tileplan::tiling::{
-    Blocks, Dimension, Kernel, Nest, Operand, Overlapping, Piece, Schedule, Step, Steps, Taps,
-    Tiling, Window,
+    Blocks, Dimension, Kernel, Nest, Operand, Overlapping, Piece, Pieces, Schedule, Step, Steps,
+    Taps, Tiling, Window,
 };
 use tileplan::{Int, Interval};
 
@@ -77,7 +77,7 @@ fn nests<T: Int>() {
         Nest::<T>::row_cost,
         Nest::<T>::step_cost,
         Nest::<T>::view,
-        Nest::<T>::bytes,
+        Nest::<T>::byte_len,
         |nest: &Nest<T>, budget: i64| nest.fit(budget),
     ];
 }
@@ -99,7 +99,7 @@ fn tilings<T: Int>() {
         Step::<T>::starts_reduction,
         Step::<T>::ends_reduction,
         Step::<T>::operand,
-        |step: &Step<'static, T>, position| step.operands().nth(position),
+        Step::<T>::operands,
         Piece::<T>::step,
         Piece::<T>::operand,
         Piece::<T>::role,
@@ -120,5 +120,6 @@ fn tilings<T: Int>() {
     lists![Steps<T>];
     iterable::<Steps<T>>();
     iterable::<Schedule<T>>();
+    iterable::<Pieces<T>>();
     value::<Tiling<T>>();
 }
