@@ -275,15 +275,8 @@ fn bad_engines_and_element_sizes_are_refused_even_with_nothing_to_copy() {
     assert_eq!(good.align(8).max_bytes(8).check(), Ok(()));
 
     let sized = |bytes| Transfers::new(&empty, &empty, bytes, &good).map(|it| it.len());
-    let argument = Argument::ElementBytes;
-    assert_eq!(
-        [1, 0, -1].map(sized),
-        [
-            Ok(0),
-            Err(Error::Zero(argument)),
-            Err(Error::Negative(argument))
-        ]
-    );
+    let zero = Error::Zero(Argument::ElementBytes);
+    assert_eq!([1, 0].map(sized), [Ok(0), Err(zero)]);
 }
 
 #[test]

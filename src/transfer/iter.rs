@@ -37,13 +37,13 @@ impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Iterator
     }
 
     #[inline]
-    fn last(mut self) -> Option<Self::Item> {
-        self.next_back()
+    fn last(self) -> Option<Self::Item> {
+        self.transfers.get(self.positions.last()?)
     }
 
     #[inline]
     fn count(self) -> usize {
-        self.len()
+        self.positions.count()
     }
 
     #[inline]

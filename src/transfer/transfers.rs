@@ -51,7 +51,8 @@ pub struct Transfers<T: Int, const MAX_RANK: usize, const LOOPS: usize> {
 }
 
 impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Transfers<T, MAX_RANK, LOOPS> {
-    /// Plans the copy of elements of `element_bytes` bytes. Empty views need no descriptor.
+    /// Plans the copy of elements of `element_bytes` bytes. Empty views need no descriptor. If the
+    /// views' types differ in `MAX_RANK`, convert one with [`View::with_max_rank`].
     ///
     /// It takes O(rank²) for an engine with at most one loop. With more it tries the ways to give
     /// axes to loops, which takes O((rank + 2)^`LOOPS`).
@@ -65,12 +66,12 @@ impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Transfers<T, MAX_RANK, L
     ///   alignment.
     /// - [`Error::Overflow`] if a view's end in bytes does not fit `T`, or the number of
     ///   descriptors does not fit `usize`.
-    /// - If `element_bytes` is not positive, or the engine fails its [`check`](Engine::check).
+    /// - If `element_bytes` is zero, or the engine fails its [`check`](Engine::check).
     #[inline(always)]
     pub fn new(
         source: &View<T, MAX_RANK>,
         destination: &View<T, MAX_RANK>,
-        element_bytes: impl Int,
+        element_bytes: usize,
         engine: &Engine<LOOPS>,
     ) -> Result<Self, Error> {
         let element_bytes = positive(element_bytes, Argument::ElementBytes)?;

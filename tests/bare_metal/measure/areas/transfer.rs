@@ -7,7 +7,7 @@ use tileplan::transfer::{Descriptor, Engine, Loop, Transfers};
 struct Job {
     source: View<u32, 4>,
     destination: View<u32, 4>,
-    element_bytes: u32,
+    element_bytes: usize,
 }
 
 impl Job {
@@ -39,7 +39,7 @@ impl Job {
         ) else {
             return 0;
         };
-        let bytes = |elements: i64| (elements as u32).wrapping_mul(self.element_bytes);
+        let bytes = |elements: i64| (elements as u32).wrapping_mul(self.element_bytes as u32);
         let mut descriptor = Descriptor {
             source: bytes(self.source.offset().into()),
             destination: bytes(self.destination.offset().into()),

@@ -1,5 +1,4 @@
 use tileplan::Int;
-use tileplan::layout::View;
 use tileplan::transfer::{
     Descriptor, DescriptorRuns, Engine, Loop, LoopLimit, Side, Transfers, TransfersIter,
 };
@@ -32,9 +31,7 @@ pub fn link<T: Int>() {
 
 fn with_loops<T: Int, const LOOPS: usize>() {
     keep![
-        |source: &View<T, 4>, destination, element_bytes: i64, engine: &Engine<LOOPS>| {
-            Transfers::new(source, destination, element_bytes, engine)
-        },
+        Transfers::<T, 4, LOOPS>::new,
         TransfersIter::<T, 4, LOOPS>::nth_back,
         TransfersIter::<T, 4, LOOPS>::last,
         TransfersIter::<T, 4, LOOPS>::count,
