@@ -63,6 +63,8 @@ pub use {heapless, rand_core};
 #[doc = include_str!("../docs/checkpoints.md")]
 #[doc = include_str!("../docs/placement.md")]
 #[doc = include_str!("../docs/sharding.md")]
+#[doc = include_str!("../docs/tiling.md")]
+#[doc = include_str!("../docs/transfers.md")]
 struct ManualExamples;
 
 /// The traits whose methods most programs call: `use tileplan::prelude::*`.

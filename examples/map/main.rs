@@ -5,6 +5,8 @@ mod attention;
 #[path = "../common/cli.rs"]
 mod cli;
 mod copy;
+#[path = "../common/drawing.rs"]
+mod drawing;
 mod picture;
 
 use std::path::PathBuf;

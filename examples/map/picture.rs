@@ -1,10 +1,11 @@
 //! A small tensor's regions as an SVG picture, in tensor order and in memory order.
 
-use svg::node::element::{Rectangle, Text};
+use svg::node::element::Text;
 use svg::{Document, Node};
 
 use crate::Result;
 use crate::attention::Attention;
+use crate::drawing::{INK, canvas, heading, rectangle, text};
 
 const TENSOR: Attention = Attention {
     tokens: 4,
@@ -14,7 +15,6 @@ const TENSOR: Attention = Attention {
 
 /// One for each tile, from the Okabe-Ito palette, which stays distinct under colour blindness.
 const COLOURS: [&str; 3] = ["#56b4e9", "#e69f00", "#f0e442"];
-const INK: &str = "#222222";
 
 const MARGIN: usize = 24;
 const CELL_WIDTH: usize = 26;
@@ -30,18 +30,9 @@ pub fn draw() -> Result<Document> {
     let tiles = TENSOR.regions(COLOURS.len(), &mut arena)?;
 
     let title = format!("{TENSOR}, read heads first on {} tiles", tiles.len());
-    let mut picture = Document::new()
-        .set("viewBox", (0, 0, WIDTH, HEIGHT))
-        .set("width", WIDTH)
-        .set("font-family", "sans-serif")
+    let mut picture = canvas(WIDTH, HEIGHT)
         .set("font-size", 14)
-        .set("fill", INK)
-        .add(rectangle(0, 0, WIDTH, HEIGHT, "white"))
-        .add(
-            text(title, MARGIN, 34)
-                .set("font-size", 18)
-                .set("font-weight", "bold"),
-        )
+        .add(heading(title, MARGIN, 34))
         .add(text(
             "Tensor order: each tile takes one interval of elements",
             MARGIN,
@@ -106,19 +97,6 @@ fn cell(picture: &mut Document, row: usize, column: usize, element: usize, colou
 
 fn left(column: usize) -> usize {
     MARGIN + column * CELL_WIDTH
-}
-
-fn rectangle(x: usize, y: usize, width: usize, height: usize, fill: &str) -> Rectangle {
-    Rectangle::new()
-        .set("x", x)
-        .set("y", y)
-        .set("width", width)
-        .set("height", height)
-        .set("fill", fill)
-}
-
-fn text(words: impl Into<String>, x: usize, y: usize) -> Text {
-    Text::new(words).set("x", x).set("y", y)
 }
 
 fn centred(words: String, x: usize, y: usize) -> Text {

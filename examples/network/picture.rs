@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use svg::node::element::{Rectangle, Text};
 use svg::{Document, Node};
 use tileplan::Interval;
 use tileplan::tiling::image::{COLUMNS, ROWS};
 use tileplan::tiling::{INPUT, OUTPUT, Tiling};
 
 use crate::Result;
+use crate::drawing::{canvas, heading, rectangle, text};
 
 // From the Okabe-Ito palette, which stays distinct under colour blindness.
 const OWN: &str = "#56b4e9";
@@ -62,32 +62,9 @@ fn strips(tiling: &Tiling<u32>, operand: usize, axis: usize) -> Result<Vec<Strip
     Ok(blocks.iter().enumerate().map(strip).collect())
 }
 
-fn text(words: impl Into<String>, x: f32, y: f32) -> Text {
-    Text::new(words).set("x", x).set("y", y)
-}
-
-fn rectangle([x, y, width, height]: [f32; 4], colour: &str) -> Rectangle {
-    let corner = Rectangle::new().set("x", x).set("y", y);
-    corner
-        .set("width", width)
-        .set("height", height)
-        .set("fill", colour)
-}
-
 pub fn draw(title: &str, tiling: &Tiling<u32>) -> Result<Document> {
     let (width, height) = (3.0 * MARGIN + 2.0 * PANEL, TOP + PANEL + 56.0);
-    let mut picture = Document::new()
-        .set("viewBox", (0, 0, width, height))
-        .set("width", width)
-        .set("font-family", "sans-serif")
-        .set("font-size", 14)
-        .set("fill", "#222222")
-        .add(rectangle([0.0, 0.0, width, height], "white"))
-        .add(
-            text(title, MARGIN, 34.0)
-                .set("font-size", 18)
-                .set("font-weight", "bold"),
-        );
+    let mut picture = canvas(width, height).add(heading(title, MARGIN, 34.0));
 
     for (operand, name, colour, left) in [
         (INPUT, "Input", OWN, MARGIN),
@@ -117,7 +94,7 @@ pub fn draw(title: &str, tiling: &Tiling<u32>) -> Result<Document> {
             ] {
                 let [x, y, width, height] = [columns.start, rows.start, columns.len(), rows.len()]
                     .map(|at| at as f32 * scale);
-                picture.append(rectangle([left + x, TOP + y, width, height], colour));
+                picture.append(rectangle(left + x, TOP + y, width, height, colour));
             }
         }
     }
@@ -129,7 +106,7 @@ pub fn draw(title: &str, tiling: &Tiling<u32>) -> Result<Document> {
         (WRITTEN, "written"),
     ];
     for ((colour, meaning), x) in legend.into_iter().zip([0.0, 180.0, 440.0, 660.0]) {
-        picture.append(rectangle([MARGIN + x, height - 34.0, 14.0, 14.0], colour));
+        picture.append(rectangle(MARGIN + x, height - 34.0, 14.0, 14.0, colour));
         picture.append(text(meaning, MARGIN + x + 22.0, height - 22.0));
     }
     Ok(picture)

@@ -2,6 +2,8 @@
 
 #[path = "../common/cli.rs"]
 mod cli;
+#[path = "../common/drawing.rs"]
+mod drawing;
 mod list;
 mod picture;
 #[path = "../common/table.rs"]

@@ -1,15 +1,15 @@
 //! A placement as an SVG picture, with time across and addresses upwards.
 
 use bytesize::ByteSize;
-use svg::node::element::{Line, Rectangle, Text, Title};
+use svg::node::element::{Line, Title};
 use svg::{Document, Node};
 
 use crate::Solved;
+use crate::drawing::{INK, anchored, canvas, heading, rectangle};
 use crate::list::List;
 
 /// From the Okabe-Ito palette. The colours only tell neighbours apart.
 const COLOURS: [&str; 4] = ["#56b4e9", "#e69f00", "#009e73", "#cc79a7"];
-const INK: &str = "#222222";
 const GRID: &str = "#e4e4e4";
 const GREEDY: &str = "#d55e00";
 
@@ -34,20 +34,15 @@ pub fn draw(list: &List, placed: &Solved) -> Document {
         |step: u64| tenths(LEFT + (RIGHT - LEFT) * (step - first) as f64 / (end - first) as f64);
     let y = |byte: u64| tenths(BOTTOM - (BOTTOM - TOP) * byte as f64 / highest as f64);
 
-    let mut picture = Document::new()
-        .set("viewBox", (0, 0, WIDTH, HEIGHT))
-        .set("width", WIDTH)
-        .set("font-family", "sans-serif")
-        .set("font-size", 13)
-        .set("fill", INK)
-        .add(rectangle(0.0, 0.0, WIDTH, HEIGHT, "white"))
-        .add(
-            text(list.title(), LEFT, 32.0, "start")
-                .set("font-size", 18)
-                .set("font-weight", "bold"),
-        )
-        .add(text("Step", (LEFT + RIGHT) / 2.0, BOTTOM + 42.0, "middle"))
-        .add(text("Address", 0.0, 0.0, "middle").set(
+    let mut picture = canvas(WIDTH, HEIGHT)
+        .add(heading(list.title(), LEFT, 32.0))
+        .add(anchored(
+            "Step",
+            (LEFT + RIGHT) / 2.0,
+            BOTTOM + 42.0,
+            "middle",
+        ))
+        .add(anchored("Address", 0.0, 0.0, "middle").set(
             "transform",
             format!("translate(22 {}) rotate(-90)", (TOP + BOTTOM) / 2.0),
         ));
@@ -55,7 +50,7 @@ pub fn draw(list: &List, placed: &Solved) -> Document {
     let byte_tick = highest.div_ceil(8).next_power_of_two();
     for byte in (0..=highest / byte_tick).map(|tick| tick * byte_tick) {
         picture.append(line(LEFT, RIGHT, y(byte), GRID));
-        picture.append(text(
+        picture.append(anchored(
             ByteSize(byte).to_string(),
             LEFT - 8.0,
             y(byte) + 4.0,
@@ -68,7 +63,7 @@ pub fn draw(list: &List, placed: &Solved) -> Document {
         .find(|tick| (end - first) / tick < 8)
         .unwrap_or(u64::MAX);
     for step in (first.div_ceil(step_tick)..=end / step_tick).map(|tick| tick * step_tick) {
-        picture.append(text(step.to_string(), x(step), BOTTOM + 20.0, "middle"));
+        picture.append(anchored(step.to_string(), x(step), BOTTOM + 20.0, "middle"));
     }
 
     let rows = list.table.rows.iter().zip(&list.buffers).zip(placed);
@@ -89,7 +84,7 @@ pub fn draw(list: &List, placed: &Solved) -> Document {
         ))));
         if height >= 14.0 && width >= 7.0 * id.chars().count() as f64 + 2.0 {
             let (middle, baseline) = (tenths(left + width / 2.0), tenths(top + height / 2.0 + 4.0));
-            picture.append(text(id, middle, baseline, "middle").set("font-size", 10));
+            picture.append(anchored(id, middle, baseline, "middle").set("font-size", 10));
         }
     }
 
@@ -108,7 +103,7 @@ pub fn draw(list: &List, placed: &Solved) -> Document {
                     .set("stroke-dasharray", dashes),
             );
         }
-        picture.append(text(
+        picture.append(anchored(
             format!("{name}: {bytes} bytes"),
             left + 36.0,
             59.0,
@@ -122,22 +117,7 @@ fn tenths(value: f64) -> f64 {
     (value * 10.0).round() / 10.0
 }
 
-fn rectangle(x: f64, y: f64, width: f64, height: f64, fill: &str) -> Rectangle {
-    let corner = Rectangle::new().set("x", x).set("y", y);
-    corner
-        .set("width", width)
-        .set("height", height)
-        .set("fill", fill)
-}
-
 fn line(from: f64, to: f64, y: f64, colour: &str) -> Line {
     let level = Line::new().set("y1", y).set("y2", y);
     level.set("x1", from).set("x2", to).set("stroke", colour)
-}
-
-fn text(content: impl Into<String>, x: f64, y: f64, anchor: &str) -> Text {
-    Text::new(content)
-        .set("x", x)
-        .set("y", y)
-        .set("text-anchor", anchor)
 }

@@ -5,6 +5,8 @@ mod activation;
 mod checkpoints;
 #[path = "../common/cli.rs"]
 mod cli;
+#[path = "../common/drawing.rs"]
+mod drawing;
 mod model;
 mod plot;
 mod stages;

@@ -1,9 +1,10 @@
 //! Peak against recompute, as an SVG picture.
 
-use svg::node::element::{Circle, Line, Polyline, Rectangle, Text};
+use svg::node::element::{Circle, Line, Polyline, Text};
 use svg::{Document, Node};
 use tileplan::checkpoint::Score;
 
+use crate::drawing::{anchored, canvas, heading};
 use crate::model::Profile;
 use crate::strategy::Strategy;
 
@@ -19,7 +20,6 @@ const BOTTOM: i32 = HEIGHT - 60;
 const CURVE: &str = "#0072b2";
 const POINT: &str = "#d55e00";
 const GRID: &str = "#e3e3e3";
-const INK: &str = "#222222";
 
 type Pixel = (i32, i32);
 
@@ -41,23 +41,8 @@ pub fn draw(profile: &Profile, strategies: &[Strategy], frontier: &[Strategy]) -
     } else {
         "The line is the least recompute at sampled budgets, all proven optimal."
     };
-    let mut picture = Document::new()
-        .set("viewBox", (0, 0, WIDTH, HEIGHT))
-        .set("width", WIDTH)
-        .set("font-family", "sans-serif")
-        .set("font-size", 13)
-        .set("fill", INK)
-        .add(
-            Rectangle::new()
-                .set("width", WIDTH)
-                .set("height", HEIGHT)
-                .set("fill", "white"),
-        )
-        .add(
-            text(title, (LEFT, 28), "start")
-                .set("font-size", 17)
-                .set("font-weight", "bold"),
-        )
+    let mut picture = canvas(WIDTH, HEIGHT)
+        .add(heading(title, LEFT, 28))
         .add(text(caption, (LEFT, 48), "start").set("fill", CURVE));
     draw_axes(&mut picture, &x, &y, unit);
     draw_curve(
@@ -182,8 +167,5 @@ fn line(from: Pixel, to: Pixel, colour: &str) -> Line {
 }
 
 fn text(words: impl Into<String>, at: Pixel, anchor: &str) -> Text {
-    Text::new(words)
-        .set("x", at.0)
-        .set("y", at.1)
-        .set("text-anchor", anchor)
+    anchored(words, at.0, at.1, anchor)
 }

@@ -4,6 +4,8 @@
 mod check;
 #[path = "../common/cli.rs"]
 mod cli;
+#[path = "../common/drawing.rs"]
+mod drawing;
 mod picture;
 mod placement;
 mod report;

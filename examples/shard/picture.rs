@@ -3,6 +3,7 @@
 use svg::node::element::{Rectangle, Text};
 use svg::{Document, Node};
 
+use crate::drawing::{INK, canvas, heading, text};
 use crate::placement::{Placement, joined};
 use crate::{Block, Reshard, Result, Sharding};
 
@@ -10,7 +11,6 @@ use crate::{Block, Reshard, Result, Sharding};
 const COLOURS: [&str; 8] = [
     "#77aadd", "#ee8866", "#eedd88", "#ffaabb", "#99ddff", "#44bb99", "#bbcc33", "#dddddd",
 ];
-const INK: &str = "#222222";
 const MOST_MOVES: usize = 4096;
 
 const SIDE: f64 = 400.0;
@@ -41,26 +41,8 @@ pub fn draw(sides: [(&Placement, &Sharding); 2]) -> Result<Document> {
     if new.replicas() > 1 {
         note += " The moves shown are those to each block's first device.";
     }
-    let mut picture = Document::new()
-        .set("viewBox", (0, 0, WIDTH, HEIGHT))
-        .set("width", WIDTH)
-        .set("font-family", "sans-serif")
-        .set("font-size", 13)
-        .set("fill", INK)
-        .add(
-            Area {
-                x: 0.0,
-                y: 0.0,
-                width: WIDTH,
-                height: HEIGHT,
-            }
-            .filled("white"),
-        )
-        .add(
-            text(title, LEFT[0], 36.0)
-                .set("font-size", 18)
-                .set("font-weight", "bold"),
-        )
+    let mut picture = canvas(WIDTH, HEIGHT)
+        .add(heading(title, LEFT[0], 36.0))
         .add(text(note, LEFT[0], HEIGHT - 16.0));
 
     for (block, holders) in distinct_blocks(old) {
@@ -200,10 +182,6 @@ fn scaled(position: u64, len: u64) -> f64 {
 
 fn colour(device: usize) -> &'static str {
     COLOURS[device % COLOURS.len()]
-}
-
-fn text(words: impl Into<String>, x: f64, y: f64) -> Text {
-    Text::new(words).set("x", x).set("y", y)
 }
 
 fn tick(position: u64, x: f64, y: f64, anchor: &str) -> Text {

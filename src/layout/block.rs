@@ -32,7 +32,6 @@ use crate::{Argument, Error, Int, Interval};
 /// # Ok::<(), tileplan::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
 pub struct Block<T, const MAX_RANK: usize>(pub(crate) PerAxis<Interval<T>, MAX_RANK>);
 
@@ -209,6 +208,13 @@ impl<T: Int, const MAX_RANK: usize> Default for Block<T, MAX_RANK> {
 impl<T: fmt::Debug, const MAX_RANK: usize> fmt::Debug for Block<T, MAX_RANK> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl<T: defmt::Format, const MAX_RANK: usize> defmt::Format for Block<T, MAX_RANK> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        self.0.format(f);
     }
 }
 

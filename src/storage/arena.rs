@@ -5,9 +5,7 @@ use alloc::vec::Vec;
 
 use heapless::vec::{VecInner, VecStorage};
 
-use super::take;
-use crate::word::Cell;
-use crate::{Error, Int, Quantity, Word};
+use crate::{Error, Quantity, Word};
 
 /// Memory for a planner that sorts, searches or draws at random. The trait is sealed.
 ///
@@ -107,23 +105,6 @@ pub(crate) fn reserve(arena: &mut impl Arena, needed: usize) -> Result<&mut [Wor
     words
         .get_mut(..needed)
         .ok_or(Error::ArenaTooShort { needed })
-}
-
-/// The words in `count` records of `fields` numbers each. It saturates, for [`checked_len`] to
-/// refuse.
-#[inline]
-pub(crate) const fn words_for<T: Int>(count: usize, fields: usize) -> usize {
-    count.saturating_mul(fields.wrapping_mul(T::PlanCell::WORDS))
-}
-
-/// Splits `count` records off the front of `words`.
-#[inline]
-pub(crate) fn take_records<'a, T: Int, const FIELDS: usize>(
-    words: &mut &'a mut [Word],
-    count: usize,
-) -> &'a mut [[T::PlanCell; FIELDS]] {
-    let len = count.wrapping_mul(FIELDS.wrapping_mul(T::PlanCell::WORDS));
-    T::PlanCell::view_mut(take(words, len)).as_chunks_mut().0
 }
 
 /// Declares what a planner keeps in its arena: arrays of [records](super::Record), one after

@@ -1,5 +1,4 @@
 //! The caller's memory: tables that plans are written to, and arenas that planners work in.
-#![allow(dead_code, unused_imports, unused_macros)]
 
 mod arena;
 pub(crate) mod heap;
@@ -10,7 +9,7 @@ mod sort;
 mod tables;
 
 pub use arena::Arena;
-pub(crate) use arena::{arena_layout, checked_len, reserve, take_records, words_for};
+pub(crate) use arena::{arena_layout, checked_len, reserve};
 pub use lists::Iter;
 #[cfg(feature = "defmt")]
 pub(crate) use lists::log_items;

@@ -34,7 +34,7 @@ pub fn link<T: Int>() {
         Sharding::<T, 3>::mesh,
         Sharding::<T, 3>::replicas,
         Sharding::<T, 3>::local_view,
-        3 > ::block,
+        Sharding::<T, 3>::block,
         Sharding::<T, 3>::owners,
         Owners::<T, 3>::local_point,
         Owners::<T, 3>::local_index,
