@@ -8,23 +8,25 @@ pub trait Operation<A> {
     fn link(self);
 }
 
+// A `dyn Fn` would do, but its vtable has three copies of the function to compile.
 macro_rules! operations {
-    ($(($($argument:ident),+))+) => {$(
-        impl<F: Fn($($argument),+) -> R, $($argument,)+ R> Operation<($($argument,)+)> for F {
+    ($(($($argument:ident: $type:ident),*))+) => {$(
+        impl<F: Fn($($type),*) -> R, $($type,)* R> Operation<($($type,)*)> for F {
             fn link(self) {
-                black_box(&self as &dyn Fn($($argument),+) -> R);
+                let call: fn(&F, $($type),*) -> R = |operation, $($argument),*| operation($($argument),*);
+                black_box(call);
             }
         }
     )+};
 }
-operations!((A)(A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(
-    A, B, C, D, E, G
-));
-
-impl<F: Fn() -> R, R> Operation<()> for F {
-    fn link(self) {
-        black_box(&self as &dyn Fn() -> R);
-    }
+operations! {
+    ()
+    (a: A)
+    (a: A, b: B)
+    (a: A, b: B, c: C)
+    (a: A, b: B, c: C, d: D)
+    (a: A, b: B, c: C, d: D, e: E)
+    (a: A, b: B, c: C, d: D, e: E, g: G)
 }
 
 macro_rules! keep {
