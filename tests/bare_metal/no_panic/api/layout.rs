@@ -35,6 +35,8 @@ pub fn link<T: Int>() {
         Foreign::<T, 4>::bytes,
         Foreign::<T, 4>::buffer_len,
         View::<T, 4>::at_offset,
+        View::<T, 4>::with_max_rank::<2>,
+        View::<T, 4>::with_max_rank::<6>,
         View::<T, 4>::block::<4>,
         View::<T, 4>::block::<2>,
         View::<T, 4>::in_buffer,
@@ -89,6 +91,8 @@ fn block<T: Int>() {
     ];
     value::<Block<T, 4>>();
     value::<PerAxis<T, 4>>();
+    iterable::<PerAxis<T, 4>>();
+    iterable::<&PerAxis<T, 4>>();
 }
 
 fn layout<T: Int, L: Layout<T> + 'static>() {
