@@ -59,8 +59,8 @@ fn with_input<const SCALE: usize>(measure: fn(&Input, &mut Buffers)) -> Result<(
     let step = |position: usize| {
         let (output, inner) = (weights[position], 3 * weights[position / 2]);
         TrainingStep::new(output, inner, 2 * output + inner, weights[position / 3])
-            .saves_input(position % 4 > 0)
-            .saves_output(position % 3 == 0)
+            .saves_input(!position.is_multiple_of(4))
+            .saves_output(position.is_multiple_of(3))
     };
     let steps: [[_; 32]; SCALE] = from_fn(|block| from_fn(|at| step(32 * block + at)));
     let steps = steps.as_flattened();
