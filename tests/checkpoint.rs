@@ -182,6 +182,37 @@ fn a_tight_bound_does_not_claim_what_it_missed() {
     assert!(misses > 0);
 }
 
+/// Pruning and thinning by estimate miss each of these plans.
+#[test]
+fn plans_are_no_worse_than_in_version_0_1() {
+    let check = |bytes: &[u64], costs: &[u64], budget, trade_offs, released| {
+        let (recompute, _) = bounded(bytes, costs, budget, trade_offs);
+        assert!(recompute <= released, "{recompute} against {released}");
+    };
+    let bytes = [16, 48, 76, 89, 13, 86, 77, 93];
+    let costs = [17, 5, 32, 91, 70, 35, 75, 1];
+    check(&bytes, &costs, 268, 2, 148);
+    let bytes = [30, 17, 37, 19, 25, 19, 91, 36, 68];
+    let costs = [31, 14, 42, 98, 79, 20, 72, 47, 63];
+    check(&bytes, &costs, 238, 2, 114);
+    let bytes = [31, 76, 13, 81, 76, 60, 59, 78, 73];
+    let costs = [18, 72, 94, 84, 75, 87, 97, 79, 12];
+    check(&bytes, &costs, 429, 3, 159);
+    let bytes = [24, 92, 15, 32, 12, 28, 65, 62, 43, 23];
+    let costs = [73, 91, 17, 40, 14, 45, 50, 80, 60, 32];
+    check(&bytes, &costs, 232, 4, 155);
+    let bytes = [2, 66, 76, 70, 93, 62, 28, 68, 65, 43, 64, 67, 86, 29];
+    let costs = [7, 78, 71, 2, 93, 47, 93, 53, 45, 85, 91, 91, 32, 57];
+    check(&bytes, &costs, 475, 8, 240);
+    let bytes = [
+        8, 10, 85, 73, 58, 14, 78, 40, 45, 3, 76, 14, 39, 20, 49, 13, 3, 92, 41, 91, 3, 85,
+    ];
+    let costs = [
+        49, 21, 66, 1, 60, 29, 81, 88, 13, 66, 7, 83, 52, 50, 83, 63, 82, 85, 26, 70, 14, 56,
+    ];
+    check(&bytes, &costs, 483, 16, 263);
+}
+
 #[test]
 fn few_trade_offs_do_well_on_long_chains() {
     let costs = [1, 100].repeat(250);

@@ -34,6 +34,10 @@
 //! The search starts with one trade-off and repeats with more until it has a proof or reaches the
 //! limit. On a long chain it stops sooner, after an amount of work that is the same on every
 //! target. A limit above the default allows more work in proportion.
+//!
+//! [`WithinBudget`] is allowed more work on chains of up to 2,048 steps. Without a proof, it also
+//! tries a slower pass that chooses its trade-offs by another rule, unless the chain is too long
+//! for that. A hard chain can therefore take some seconds at the default limit.
 
 mod chain;
 mod decreasing;

@@ -23,6 +23,8 @@ pub(super) enum Survivor {
     Leanest,
     /// One that is as good as each. It may belong to no plan, so it gives only a lower bound.
     Ideal,
+    /// The one that alone beats the largest area. A pass with this rule prunes nothing.
+    Broadest,
 }
 
 pub(super) struct Frontiers<'a> {
@@ -102,7 +104,8 @@ impl Frontiers<'_> {
                 self.keep_if_cheaper(old, &mut filled, &mut cheapest);
                 waiting = waiting.wrapping_add(1);
             }
-            if cheapest.is_some_and(|cost| cost <= state.cost) || self.estimate(state) > self.cutoff
+            if cheapest.is_some_and(|cost| cost <= state.cost)
+                || (self.survivor != Survivor::Broadest && self.estimate(state) > self.cutoff)
             {
                 continue;
             }

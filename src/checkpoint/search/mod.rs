@@ -4,7 +4,10 @@
 //! growing width go through the cuts and keep each one's best trade-offs. A pass drops the states
 //! that cannot finish within the budget, and those that the relaxation shows cannot beat the best
 //! plan so far. One that had room for all the others proves that plan optimal.
+//!
+//! Without a proof, a `Chain` gets one more pass, which prunes nothing and thins by area.
 
+mod area;
 mod frontiers;
 mod greedy;
 mod moves;

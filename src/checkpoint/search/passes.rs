@@ -12,10 +12,12 @@ use crate::storage::Records;
 const GROWTH_BITS: u32 = 2;
 /// For each trade-off allowed, the passes look at about 2^13 moves and states in all.
 const WORK_BITS: u32 = 13;
-/// Up to this many steps, a search that is sure to end in a proof gets all the work there is.
+/// Up to this many steps, a search may get all the work there is.
 const SHORT_CHAIN: usize = 2048;
 /// A better lower bound is worth its time if the bounds are further apart than one part in 2^8.
 const GAP_BITS: u32 = 8;
+/// The pass that prunes nothing may thin only if its moves times its width are at most this.
+const MOST_UNPRUNED_WORK: u32 = 1 << 28;
 
 pub(super) struct Search<'a, 'n, S> {
     steps: &'n S,
@@ -64,13 +66,43 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
     /// Improves on the best plan, and returns a lower bound on the recompute of all that fit.
     #[inline(always)]
     pub(super) fn run(&mut self, most_width: usize) -> Sum {
+        self.run_pruned(most_width);
+        if S::MATCHES_AREA_RULE && self.best != Some(self.lower) {
+            let is_affordable = self.is_affordable(most_width);
+            let frontiers = &mut self.frontiers;
+            (frontiers.width, frontiers.survivor) = (most_width, Survivor::Broadest);
+            frontiers.cutoff = Sum::new(u64::MAX);
+            let most_work = Work::of(if is_affordable { u32::MAX } else { 0 });
+            if (is_affordable || self.needs.len() <= SHORT_CHAIN) && self.fill_cuts(most_work) {
+                self.trace_best();
+            }
+        }
+        self.lower
+    }
+
+    /// Whether a pass of this width that prunes nothing would take little enough work.
+    #[inline(never)]
+    fn is_affordable(&self, width: usize) -> bool {
+        let mut left = Some(MOST_UNPRUNED_WORK);
+        let width = u32::try_from(width).unwrap_or(u32::MAX);
+        for cut in 1..self.needs.len() {
+            each_move_to(self.steps, (0, cut), self.frontiers.budget, &mut |_| {
+                left = left.and_then(|left| left.checked_sub(width));
+                left.is_some()
+            });
+        }
+        left.is_some()
+    }
+
+    #[inline(always)]
+    fn run_pruned(&mut self, most_width: usize) {
         let (steps, needs, budget) = (self.steps, self.needs, self.frontiers.budget);
         (self.frontiers.relaxation).use_one_price(steps, needs, budget);
         let most_work = self.most_work(most_width);
         loop {
             let work_before = self.frontiers.work;
             if self.set_cutoff() || !self.fill_cuts(most_work) {
-                return self.lower;
+                return;
             }
             self.trace_best();
             let best = self.best.unwrap_or_default();
@@ -96,7 +128,7 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
                 Survivor::Promising if is_far => Survivor::Leanest,
                 // Where a few whole steps make the gap, no price closes it, but this pass does.
                 Survivor::Leanest if is_far => Survivor::Ideal,
-                _ => return self.lower,
+                _ => return,
             };
         }
     }
@@ -110,8 +142,10 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
             bytes | step.input | step.inner
         });
         let sizes = (self.frontiers.budget).shifted_down(bytes.wide().trailing_zeros());
-        let can_prove = sizes < Sum::of(most_width) && self.needs.len() <= SHORT_CHAIN;
-        let trade_offs = if can_prove { MOST } else { most_width as u64 };
+        let can_prove = sizes < Sum::of(most_width);
+        // With less work, the area rule would often win on chains too long for its own pass.
+        let gets_most = (can_prove || S::MATCHES_AREA_RULE) && self.needs.len() <= SHORT_CHAIN;
+        let trade_offs = if gets_most { MOST } else { most_width as u64 };
         Work::new(trade_offs.clamp(DEFAULT_TRADE_OFFS as u64, MOST) << WORK_BITS)
     }
 
@@ -128,7 +162,8 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
     }
 
     /// Builds the frontier of every cut but the last. A pass wider than 1 gives up, and returns
-    /// false, once it runs out of work or of room for states.
+    /// false, once it runs out of work or of room for states. Work does not stop one that has
+    /// neither pruned nor thinned, since that is on its way to a proof.
     #[inline(never)]
     fn fill_cuts(&mut self, most_work: Work) -> bool {
         let (steps, frontiers) = (self.steps, &mut self.frontiers);
@@ -140,7 +175,10 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
         let (mut oldest, mut since) = (0usize, Sum::zero());
         for cut in 1..self.needs.len() {
             let free = frontiers.states.len().wrapping_sub(frontiers.end);
-            if (frontiers.work > most_work || free / 2 < frontiers.width) && frontiers.width > 1 {
+            let is_exhaustive =
+                frontiers.survivor == Survivor::Broadest && !frontiers.forgotten.is_zero();
+            let is_spent = frontiers.work > most_work && !is_exhaustive;
+            if (is_spent || free / 2 < frontiers.width) && frontiers.width > 1 {
                 return false;
             }
             let later = self.needs.read(cut);
@@ -148,7 +186,11 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
                 let need = by.need.max(by.added + later);
                 if need <= budget {
                     frontiers.extend(by, budget - need);
-                    frontiers.thin();
+                    if S::MATCHES_AREA_RULE && frontiers.survivor == Survivor::Broadest {
+                        frontiers.thin_by_area();
+                    } else {
+                        frontiers.thin();
+                    }
                 }
                 true
             });
