@@ -114,8 +114,8 @@ fn search<B: Int>(bytes: &[B], total: Sum, mut words: &mut [Word]) {
 #[inline(never)]
 pub(super) fn is_surely_above<B: Int>(bytes: &[B], budget: Sum) -> bool {
     const MASK: usize = 7;
-    let queue = RecordsMut(&mut [Cut::default().store(); MASK + 1]);
-    let probe = sweep::<B, MASK>(bytes, budget, &mut [], queue);
+    let mut queue = [Cut::default().store(); MASK + 1];
+    let probe = sweep::<B, MASK>(bytes, budget, &mut [], RecordsMut(&mut queue));
     matches!(probe, Probe::Needs(_))
 }
 
