@@ -353,3 +353,13 @@ fn a_descriptor_is_laid_out_as_its_c_struct() {
     ];
     assert_eq!((fields, size_of::<Entry>()), ([0, 4, 8, 12, 0, 4, 8], 36));
 }
+
+#[test]
+fn a_copy_can_end_at_the_limit_of_its_type() {
+    let view = View::<u8, 1>::new(&[u8::MAX]).unwrap();
+    let (source, mut destination) = ([7u8; 255], [0; 255]);
+    for descriptor in Transfers::new(&view, &view, 1, &Engine::FLAT).unwrap() {
+        descriptor.copy(&source, &mut destination).unwrap();
+    }
+    assert_eq!(destination, source);
+}
