@@ -394,3 +394,15 @@ fn errors_name_the_item_or_the_device() {
         assert_eq!(found, Some(expected));
     }
 }
+
+#[test]
+fn iterators_count_the_parts_that_are_left() {
+    let stages = Stages::new(&[5u32, 1, 1], &[1u32; 4])
+        .unwrap()
+        .solve()
+        .unwrap();
+    let mut parts = stages.iter();
+    assert_eq!(parts.clone().count(), 4);
+    parts.next();
+    assert_eq!((parts.len(), parts.count()), (3, 3));
+}
