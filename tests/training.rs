@@ -174,6 +174,20 @@ fn a_long_chain_comes_within_one_percent_of_its_bound() {
     }
 }
 
+/// Hundreds of like layers tie on cost per byte, and the budget has room for very long stretches.
+#[test]
+fn like_layers_under_a_loose_budget_come_within_one_percent_of_the_bound() {
+    for (name, percent) in [("resnet50", 90), ("llama_1b", 95)] {
+        let steps = Vec::from_iter(profile(name).into_iter().cycle().take(5000));
+        let budget = score(&[], &steps).0 / 100 * percent;
+        let (peak, recompute, bound) = within_budget(&steps, budget, 64).unwrap();
+        assert!(
+            peak <= budget && (bound..=bound + bound / 100).contains(&recompute),
+            "{name}: {recompute} against {bound}"
+        );
+    }
+}
+
 #[test]
 fn a_low_budget_is_refused_before_the_arena_grows() {
     let steps = [step([1, 0, 2, 1, 0, 1]); 5000];

@@ -25,9 +25,10 @@ fn all_cases(criterion: &mut Criterion) -> Result<(), Error> {
 
     for name in ["resnet50", "mobilenet_v2", "gpt2", "llama_1b"] {
         training(criterion, name, &profile(name))?;
+        let repeated = Vec::from_iter(profile(name).into_iter().cycle().take(LONG));
+        training(criterion, &format!("{name}_{LONG}"), &repeated)?;
+        outputs_only(criterion, &format!("{name}_{LONG}"), &repeated)?;
     }
-    let repeated = Vec::from_iter(profile("resnet50").into_iter().cycle().take(LONG));
-    training(criterion, "resnet50_5000", &repeated)?;
     let random = Vec::from_iter((0..LONG).map(|_| {
         let (output, inner) = (1 + below(3000), below(10_000));
         TrainingStep::new(output, inner, output + inner + below(5000), 1 + below(1000))
@@ -35,7 +36,6 @@ fn all_cases(criterion: &mut Criterion) -> Result<(), Error> {
             .saves_output(below(2) > 0)
     }));
     training(criterion, "random_5000", &random)?;
-    outputs_only(criterion, "resnet50_5000", &repeated)?;
     outputs_only(criterion, "random_5000", &random)?;
 
     let weights = Vec::from_iter((0..10_000).map(|_| below(1 << 16) >> below(16)));

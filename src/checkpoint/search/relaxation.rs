@@ -6,6 +6,7 @@
 //!
 //! One price suits a loose budget, which only the end of the chain comes near. Under a tight one a
 //! byte held early is dearer, since it shortens every later stretch. That takes a range of prices.
+//! So does a network of like layers, where many plans tie at one price and only some end on budget.
 
 use super::moves::each_move_to;
 use super::steps::Steps;
@@ -17,8 +18,10 @@ pub(super) const RANGE: usize = 24;
 const BELOW: usize = 8;
 /// The highest price of a range is under 2^5 times the single one.
 const RANGE_BITS: u32 = 5;
-/// A range is for budgets that hold up to about 2^11 average steps.
+/// A budget that holds over about 2^11 average steps allows too many moves to visit them all. Only
+/// those among the last steps are then visited, since no earlier one comes near such a budget.
 const STRETCH_BITS: u32 = 11;
+const LAST_STEPS: usize = 1024;
 /// A scaled cost and a priced number of bytes each stay below 2^60, so their sums cannot overflow.
 const SPARE_BITS: u32 = 4;
 
@@ -73,24 +76,29 @@ impl<'a> Relaxation<'a> {
             high = Sum::new(1u64.wrapping_shl(byte_bits) >> RANGE_BITS);
         }
         // If even the highest price is too low, costs have to be scaled less.
-        while self.find_outlooks(steps, needs, high) > budget && self.cost_shift > 0 {
+        while self.find_outlooks(steps, needs, high, 0) > budget && self.cost_shift > 0 {
             self.cost_shift = self.cost_shift.saturating_sub(3);
         }
-        // An error in the price adds up over the steps.
-        let precision = bits(needs.len()).wrapping_add(4);
-        while high - low > low.shifted_down(precision).max(Sum::one()) {
+        while high - low > tolerance(low, needs.len()) {
             let middle = (low + high).shifted_down(1);
-            let fits = self.find_outlooks(steps, needs, middle) <= budget;
+            let fits = self.find_outlooks(steps, needs, middle, 0) <= budget;
             *(if fits { &mut high } else { &mut low }) = middle;
         }
-        self.find_outlooks(steps, needs, high);
+        self.find_outlooks(steps, needs, high, 0);
+        self.single = high;
     }
 
     /// Returns the bytes that the best way on from the first cut needs. They are those of the last
-    /// step, so a stretch can have any length and one pass is enough.
+    /// step, so a stretch can have any length and one pass is enough. In a range, it only raises the
+    /// outlooks that `column` has.
     #[inline(never)]
-    fn find_outlooks<S: Steps>(&mut self, steps: &S, needs: Records<'_, Sum>, price: Sum) -> Sum {
-        self.single = price;
+    fn find_outlooks<S: Steps>(
+        &mut self,
+        steps: &S,
+        needs: Records<'_, Sum>,
+        price: Sum,
+        column: usize,
+    ) -> Sum {
         let holding = |rest: Rest, bytes: Sum| Rest {
             value: rest.value + price * bytes,
             bytes: rest.bytes + bytes,
@@ -111,38 +119,71 @@ impl<'a> Relaxation<'a> {
             after_recomputed = Some(best);
             // The greatest need may come before the last step.
             after_stored = after_stored.max(holding(Rest::default(), needs.read(position)));
-            self.table.write(position, after_stored.value);
+            let entry = self.row(position).wrapping_add(column);
+            if self.row_len > 1 {
+                after_stored.value = after_stored.value.max(self.table.read(entry));
+            }
+            self.table.write(entry, after_stored.value);
         }
         after_stored.bytes
     }
 
-    /// Replaces the one price by a range around it, if the table has room for that and the budget
-    /// does not allow very long stretches, each of which this would visit.
-    ///
-    /// A move is only possible where the room is at least its need. So its outlook at one price,
-    /// plus that need at the difference in price, is also an outlook at a higher price.
-    #[inline(never)]
+    /// Replaces the one price by a range around it, if the table has room for that.
+    #[inline(always)]
     pub(super) fn use_range<S: Steps>(&mut self, steps: &S, needs: Records<'_, Sum>, budget: Sum) {
-        let mean_bytes = steps.most_bytes().shifted_down(bits(needs.len()));
-        if self.row_len >= self.range.len() || budget.shifted_down(STRETCH_BITS) > mean_bytes {
+        if self.row_len >= self.range.len() {
             return;
         }
-        self.table.fill(Sum::new(u64::MAX));
-        let (mut lower, mut higher) = (self.single, self.single);
-        for column in (0..BELOW).rev() {
-            lower -= lower.shifted_down(2) - lower.shifted_down(4);
-            self.range.write(column, lower);
+        self.set_range(needs.len());
+        let mean_bytes = steps.most_bytes().shifted_down(bits(needs.len()));
+        let is_loose = budget.shifted_down(STRETCH_BITS) > mean_bytes;
+        let first = needs
+            .len()
+            .saturating_sub(if is_loose { LAST_STEPS } else { usize::MAX });
+        self.follow_moves(steps, needs, budget, first);
+        if first > 0 {
+            for column in 0..RANGE {
+                self.find_outlooks(steps, needs, self.range.read(column), column);
+            }
         }
+    }
+
+    #[inline(never)]
+    fn set_range(&mut self, steps: usize) {
+        // Steps that tie are worth recomputing at the single price, and are not just below it. With
+        // both, the estimate is lowest where the later ones can still make up the budget either way.
+        let mut lower = self.single.saturating_sub(tolerance(self.single, steps));
+        for column in (0..BELOW).rev() {
+            self.range.write(column, lower);
+            lower -= lower.shifted_down(2) - lower.shifted_down(4);
+        }
+        let mut higher = self.single;
         for column in BELOW..RANGE {
             self.range.write(column, higher);
             higher += higher.shifted_down(2);
         }
         self.row_len = RANGE;
+    }
 
-        for cut in (1..needs.len().wrapping_add(1)).rev() {
+    /// Sets the range's outlooks from the cut `first` on, and zeroes those before it.
+    ///
+    /// A move is only possible where the room is at least its need. So its outlook at one price,
+    /// plus that need at the difference in price, is also an outlook at a higher price.
+    #[inline(never)]
+    fn follow_moves<S: Steps>(
+        &mut self,
+        steps: &S,
+        needs: Records<'_, Sum>,
+        budget: Sum,
+        first: usize,
+    ) {
+        self.table.fill(Sum::new(u64::MAX));
+        self.table.between(0, self.row(first)).fill(Sum::zero());
+        for last in (first..needs.len()).rev() {
+            let cut = last.wrapping_add(1);
             // The last cut has neither a need nor outlooks, which reads as 0.
             let later = needs.get(cut).unwrap_or_default();
-            each_move_to(steps, (0, cut), budget, &mut |by| {
+            each_move_to(steps, (first, cut), budget, &mut |by| {
                 let (from, to) = (self.row(by.start), self.row(cut));
                 let (cost, need) = (self.scaled(by.cost), by.need.max(by.added + later));
                 // The most by which an outlook so far exceeds the priced need.
@@ -203,6 +244,14 @@ impl<'a> Relaxation<'a> {
         };
         self.scaled(cost) + outlook(low).saturating_sub(allowed)
     }
+}
+
+/// How closely a price is found. An error in it adds up over the steps.
+#[inline(never)]
+fn tolerance(price: Sum, steps: usize) -> Sum {
+    price
+        .shifted_down(bits(steps).wrapping_add(4))
+        .max(Sum::one())
 }
 
 fn bits(count: usize) -> u32 {
