@@ -90,9 +90,13 @@ impl<T: Int> Writer<'_, T> {
                 if link != Link::SameInterval {
                     slot.first_element = start;
                 }
+                if link == Link::NewRegion {
+                    slot.joined_before = Num::zero();
+                }
             });
         let region = (tile.next_slot - Num::one() - tile.joined).index();
-        if link == Link::NewRegion {
+        // Until a tile joins two intervals, a region has the slot that was just written.
+        if link == Link::NewRegion && !tile.joined.is_zero() {
             self.slots
                 .update(region, |slot| slot.joined_before = tile.joined);
         }
