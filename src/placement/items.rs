@@ -122,7 +122,7 @@ impl<'a> Problem<'a> {
             );
             let item = Item {
                 buffer: start.value.index(),
-                until: starts.shared().partition_point(|other| other.key < end),
+                until: first_start_from(end, starts.shared(), position),
                 size: Sum::of(buffer.size()),
                 align: Sum::of(offset.map_or(buffer.alignment(), |_| T::zero())),
                 offset: Sum::of(offset.unwrap_or_default()),
@@ -147,6 +147,22 @@ impl<'a> Problem<'a> {
         let goal = self.lower_bound.max(capacity.unwrap_or_default());
         self.peak.is_ok_and(|peak| peak <= goal)
     }
+}
+
+/// The position of the first start that is at least `step`. It lies after `position`. Most
+/// lifetimes are short, so it gallops from there, and a long list costs no more for each item.
+#[inline(always)]
+fn first_start_from(step: Sum, starts: Records<'_, Keyed>, mut position: usize) -> usize {
+    let mut leap = 1usize;
+    while leap > 0 {
+        let next = position.wrapping_add(leap);
+        if starts.get(next).is_some_and(|start| start.key < step) {
+            (position, leap) = (next, leap.wrapping_mul(2));
+        } else {
+            leap /= 2;
+        }
+    }
+    position.wrapping_add(1)
 }
 
 fn refuse_collisions(items: Records<'_, Item>) -> Result<(), Error> {
