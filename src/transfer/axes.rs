@@ -55,7 +55,7 @@ impl<T: Int, const MAX_RANK: usize> Views<'_, T, MAX_RANK> {
 impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
     /// Sets the start and the axes, in the order in which they ascend on the packed side, or else
     /// in the destination. Empty views leave it as it is.
-    #[inline(never)]
+    #[inline(always)]
     pub fn describe<const MAX_RANK: usize>(
         &mut self,
         outer: &mut [Axis<T>; MAX_RANK],

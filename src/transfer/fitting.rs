@@ -191,7 +191,8 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
                 len
             };
             least = least.checked_add_unsigned(len.wide() as u32)?;
-            most = most.saturating_add_unsigned(shortest.wide() as u32);
+            // The `min` changes nothing, but shows that a constant engine's sum cannot saturate.
+            most = most.saturating_add_unsigned((shortest.wide() as u32).min(engine.max_len));
         }
         let pitch_on = |side: Side| {
             let (start, pitch) = (self.first.start().on(side), axis.pitch.on(side));
@@ -200,8 +201,14 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
                 true => pitch == room.round_bytes,
                 false => least <= signed && signed <= most,
             };
-            let is_exact = Num::of(signed) == pitch && (signed < 0) == descends(start, pitch);
-            (is_allowed && is_exact).then_some(signed)
+            // A pitch that only wraps to `signed` leads the other way. Two tests take less stack.
+            if (signed >= 0 && descends(start, pitch)) || !is_allowed {
+                return None;
+            }
+            if signed < 0 && !descends(start, pitch) {
+                return None;
+            }
+            (Num::of(signed) == pitch).then_some(signed)
         };
         Some(Loop {
             count: count.value(),
