@@ -100,20 +100,20 @@ impl<T: Int, A: Arena> Placed<T, A> {
 
     /// The highest end of any buffer, which is the memory to set aside.
     #[must_use]
-    pub fn peak(&self) -> T {
+    pub const fn peak(&self) -> T {
         self.summary.peak
     }
 
     /// The most bytes that are alive at once. No peak can be lower, and some lists need more.
     #[must_use]
-    pub fn max_live(&self) -> T {
+    pub const fn max_live(&self) -> T {
         self.summary.max_live
     }
 
     /// A peak that no placement can beat. It is [`max_live`](Self::max_live), or more where
     /// alignments, fixed offsets or the search rule that out.
     #[must_use]
-    pub fn lower_bound(&self) -> T {
+    pub const fn lower_bound(&self) -> T {
         self.summary.lower_bound
     }
 
@@ -126,7 +126,7 @@ impl<T: Int, A: Arena> Placed<T, A> {
     /// The peak of TensorFlow Lite Micro's rule, or `None` if that does not fit `T`. The rule takes
     /// the largest buffer first and the later one on ties, each at the lowest offset that fits.
     #[must_use]
-    pub fn greedy_peak(&self) -> Option<T> {
+    pub const fn greedy_peak(&self) -> Option<T> {
         self.summary.greedy_peak
     }
 

@@ -62,13 +62,13 @@ pub(super) fn write_stretches(found: &mut Found<'_>, steps: usize) -> usize {
 impl<A: Arena> TrainingOptimum<A> {
     /// The most bytes that the plan holds at once, in constant time. [Example](Self#example).
     #[must_use]
-    pub fn peak(&self) -> u64 {
+    pub const fn peak(&self) -> u64 {
         self.score.peak
     }
 
     /// The cost of the steps that the plan recomputes, in constant time. [Example](Self#example).
     #[must_use]
-    pub fn recompute(&self) -> u64 {
+    pub const fn recompute(&self) -> u64 {
         self.score.recompute
     }
 
@@ -76,7 +76,7 @@ impl<A: Arena> TrainingOptimum<A> {
     /// [`TrainingChain::score`](super::TrainingChain::score) gives them, in constant time.
     /// [Example](Self#example).
     #[must_use]
-    pub fn score(&self) -> Score {
+    pub const fn score(&self) -> Score {
         self.score
     }
 
@@ -84,14 +84,14 @@ impl<A: Arena> TrainingOptimum<A> {
     /// recompute for `TrainingWithinBudget` and the peak for `TrainingLeastPeak`.
     /// [Example](Self#example).
     #[must_use]
-    pub fn lower_bound(&self) -> u64 {
+    pub const fn lower_bound(&self) -> u64 {
         self.lower_bound
     }
 
     /// Whether the plan reaches its [`lower_bound`](Self::lower_bound), and so is proven the best
     /// at its goal, in constant time. [Example](Self#example).
     #[must_use]
-    pub fn is_optimal(&self) -> bool {
+    pub const fn is_optimal(&self) -> bool {
         self.is_optimal
     }
 }
