@@ -36,6 +36,7 @@ fn check<I: ExactSizeIterator<Item: Debug + PartialEq>>(
                 None => assert_eq!(found.nth(skipped), expected.nth(skipped)),
             }
             assert_eq!(found.len(), expected.len());
+            assert_eq!(found.size_hint(), expected.size_hint());
         }
         (found, expected)
     };
