@@ -1,6 +1,7 @@
 #![doc = include_str!("overview.md")]
 #![no_std]
-#![forbid(unsafe_code)]
+#![cfg_attr(not(any(feature = "kernels", feature = "tflite")), forbid(unsafe_code))]
+#![deny(unsafe_code)]
 #![warn(
     missing_docs,
     missing_debug_implementations,
@@ -39,13 +40,20 @@ mod word;
 pub mod checkpoint;
 #[doc(hidden)]
 pub mod const_table;
+pub mod graph;
+#[cfg(feature = "kernels")]
+pub mod kernels;
 pub mod layout;
 pub mod matrix;
 pub mod placement;
+pub mod program;
 pub mod regions;
 pub mod shard;
 pub mod sparse;
 pub mod split;
+pub mod stream;
+#[cfg(feature = "tflite")]
+pub mod tflite;
 pub mod tiling;
 pub mod transfer;
 

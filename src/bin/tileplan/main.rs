@@ -1,0 +1,3 @@
+//! The `tileplan` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! A network as tensors and layers.
