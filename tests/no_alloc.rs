@@ -1,12 +1,12 @@
 //! No planner touches the heap, even where `alloc` is on. The calls are those of the firmware.
 
-#[path = "../examples/firmware/planners/areas/mod.rs"]
+#[path = "bare_metal/digest/areas/mod.rs"]
 mod areas;
-#[path = "../examples/firmware/planners/digest.rs"]
+#[path = "bare_metal/digest/digest.rs"]
 mod digest;
-#[path = "../examples/firmware/planners/sweep.rs"]
+#[path = "bare_metal/digest/sweep.rs"]
 mod sweep;
-#[path = "../examples/firmware/planners/tour.rs"]
+#[path = "bare_metal/digest/tour.rs"]
 mod tour;
 
 use std::alloc::{GlobalAlloc, Layout as Request, System};

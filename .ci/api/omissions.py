@@ -68,7 +68,7 @@ def sizes(crate: Crate) -> list[str]:
 
 
 def digest(crate: Crate) -> list[str]:
-    return missing(planner_entries(crate), calls("test", "no_alloc"), "examples/firmware/planners/areas")
+    return missing(planner_entries(crate), calls("test", "no_alloc"), "tests/bare_metal/digest/areas")
 
 
 def cost(crate: Crate) -> list[str]:

@@ -4,7 +4,7 @@
 #![allow(dead_code, reason = "this image has neither inputs nor text")]
 
 mod areas;
-#[path = "../../../examples/firmware/entry.rs"]
+#[path = "../entry.rs"]
 mod entry;
 mod inputs;
 mod lookup;

@@ -6,7 +6,7 @@
 
 #[cfg(target_os = "none")]
 mod areas;
-#[path = "../../../examples/firmware/entry.rs"]
+#[path = "../entry.rs"]
 mod entry;
 #[cfg(target_os = "none")]
 mod gauge;

@@ -1,7 +1,7 @@
 //! The control of the no-panic proof: it can panic, so it must fail to link.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
-#[path = "../../../examples/firmware/entry.rs"]
+#[path = "../entry.rs"]
 mod entry;
 #[cfg(target_os = "none")]
 mod link;

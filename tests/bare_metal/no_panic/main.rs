@@ -4,7 +4,7 @@
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
 mod api;
-#[path = "../../../examples/firmware/entry.rs"]
+#[path = "../entry.rs"]
 mod entry;
 mod link;
 #[path = "../selection.rs"]

@@ -2,7 +2,7 @@ use tileplan::placement::{Buffer, FirstFit, Placement, PlacementCheck};
 use tileplan::prelude::*;
 use tileplan::{Error, Word};
 
-#[path = "../../../../examples/firmware/planners/wake_words.rs"]
+#[path = "../../digest/wake_words.rs"]
 mod wake_words;
 
 use wake_words::BUFFERS;

@@ -8,7 +8,7 @@ mod case;
 #[cfg(target_os = "none")]
 mod check;
 #[cfg(target_os = "none")]
-#[path = "../pi/mod.rs"]
+#[path = "../../../examples/firmware/pi/mod.rs"]
 mod pi;
 
 #[cfg(target_os = "none")]
