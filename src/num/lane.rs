@@ -95,6 +95,24 @@ impl<T: Int> Num<T> {
         self.max(other) - other
     }
 
+    /// For a sum that is meant to wrap, at the lane's 32 or 64 bits.
+    #[inline(always)]
+    pub(crate) fn wrapping_add(self, other: Self) -> Self {
+        Self::new(self.wide().wrapping_add(other.wide()))
+    }
+
+    /// For a difference that is meant to wrap, at the lane's 32 or 64 bits.
+    #[inline(always)]
+    pub(crate) fn wrapping_sub(self, other: Self) -> Self {
+        Self::new(self.wide().wrapping_sub(other.wide()))
+    }
+
+    /// For a product that is meant to wrap, at the lane's 32 or 64 bits.
+    #[inline(always)]
+    pub(crate) fn wrapping_mul(self, other: Self) -> Self {
+        Self::new(self.wide().wrapping_mul(other.wide()))
+    }
+
     /// The product, if it fits `T`.
     #[inline]
     pub(crate) fn checked_mul(self, other: Self) -> Option<Self> {
@@ -104,21 +122,23 @@ impl<T: Int> Num<T> {
 }
 
 macro_rules! operators {
-    ($($name:ident $method:ident $operation:ident),+) => {$(
+    ($($name:ident $method:ident $operation:expr),+) => {$(
         impl<T: Int> $name for Num<T> {
             type Output = Self;
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self::new(self.wide().$operation(other.wide()))
+                $operation(self, other)
             }
         }
     )+};
 }
 
 operators!(
-    Add add wrapping_add, Sub sub wrapping_sub, Mul mul wrapping_mul,
-    BitAnd bitand bitand, BitOr bitor bitor, BitXor bitxor bitxor
+    Add add Self::wrapping_add, Sub sub Self::wrapping_sub, Mul mul Self::wrapping_mul,
+    BitAnd bitand |one: Self, other: Self| Self(one.0 & other.0),
+    BitOr bitor |one: Self, other: Self| Self(one.0 | other.0),
+    BitXor bitxor |one: Self, other: Self| Self(one.0 ^ other.0)
 );
 
 impl<T: Int> AddAssign for Num<T> {

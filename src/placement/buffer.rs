@@ -2,7 +2,7 @@ use core::ops::Range;
 
 use super::bytes::remainder;
 use crate::num::Sum;
-use crate::storage::numbered;
+use crate::storage::{numbered, read};
 use crate::{Argument, Error, Int, Interval};
 
 /// A number of bytes that must stay untouched for some steps, its *lifetime*.
@@ -146,6 +146,25 @@ impl<T: Int> Buffer<T> {
         } else {
             Ok(())
         }
+    }
+}
+
+/// Buffers that need not lie in a slice, such as those that another planner keeps in its arena.
+pub(crate) trait BufferList<T> {
+    fn count(&self) -> usize;
+    /// `position` is below the count.
+    fn buffer(&self, position: usize) -> Buffer<T>;
+}
+
+impl<T: Int> BufferList<T> for [Buffer<T>] {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    #[inline(always)]
+    fn buffer(&self, position: usize) -> Buffer<T> {
+        read(self, position)
     }
 }
 

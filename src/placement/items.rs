@@ -1,9 +1,9 @@
 //! The buffers that take room, in the order of their first steps and free of the caller's type.
 
-use super::Buffer;
+use super::buffer::BufferList;
 use super::bytes::checked_end;
 use crate::num::Sum;
-use crate::storage::{Records, RecordsMut, arena_layout, merge_sort, numbered, read, record};
+use crate::storage::{Records, RecordsMut, arena_layout, merge_sort, numbered, record};
 use crate::{Error, Int, Word};
 
 record! {
@@ -88,18 +88,19 @@ impl<'a> Problem<'a> {
     /// collide, and bytes alive at once that `T` cannot count.
     #[inline(never)]
     pub(super) fn load<T: Int>(
-        buffers: &[Buffer<T>],
+        buffers: &(impl BufferList<T> + ?Sized),
         offsets: &[T],
         mut items: RecordsMut<'a, Item>,
         mut scratch: &mut [Word],
     ) -> Result<Self, Error> {
-        let mut memory: Sorting<'_> = Sorting::carve(&mut scratch, buffers.len());
+        let mut memory: Sorting<'_> = Sorting::carve(&mut scratch, buffers.count());
         let fixed_offset = |position: usize| {
             let given = offsets.get(position).copied();
-            given.or(read(buffers, position).fixed_offset())
+            given.or(buffers.buffer(position).fixed_offset())
         };
         let (mut len, mut forced_peak) = (0usize, Sum::zero());
-        for (position, buffer) in numbered(buffers) {
+        for position in 0..buffers.count() {
+            let buffer = buffers.buffer(position);
             let offset = Sum::of(fixed_offset(position).unwrap_or_default());
             forced_peak = forced_peak.max(offset + Sum::of(buffer.size()));
             if buffer.takes_room() {
@@ -115,7 +116,7 @@ impl<'a> Problem<'a> {
         sort(starts.reborrow(), memory.spare);
 
         for (position, start) in numbered(starts.shared().iter()) {
-            let buffer = read(buffers, start.value.index());
+            let buffer = buffers.buffer(start.value.index());
             let (end, offset) = (
                 Sum::of(buffer.lifetime().end),
                 fixed_offset(start.value.index()),

@@ -1,9 +1,7 @@
-use super::Buffer;
+use super::buffer::BufferList;
 use super::items::Problem;
 use crate::num::Num;
-use crate::storage::{
-    List, Records, arena_layout, format_as_list, list, numbered, plan_of_items, record,
-};
+use crate::storage::{List, Records, arena_layout, format_as_list, list, plan_of_items, record};
 use crate::{Arena, Error, Int, Interval, Word};
 
 record! {
@@ -36,13 +34,14 @@ impl Problem<'_> {
     #[inline(never)]
     pub(super) fn write_result<T: Int>(
         &self,
-        buffers: &[Buffer<T>],
+        buffers: &(impl BufferList<T> + ?Sized),
         mut scratch: &mut [Word],
     ) -> Result<Summary<T>, Error> {
         let too_high = |buffer| Error::BufferEndOverflow { buffer };
         let peak = self.peak.map_err(too_high)?;
-        let mut solved = Solved::<T>::carve(&mut scratch, buffers.len()).buffers;
-        for (position, buffer) in numbered(buffers) {
+        let mut solved = Solved::<T>::carve(&mut scratch, buffers.count()).buffers;
+        for position in 0..buffers.count() {
+            let buffer = buffers.buffer(position);
             let start = Num::of(buffer.fixed_offset().unwrap_or_default());
             let end = start + Num::of(buffer.size());
             solved.write(position, Bytes { start, end });
@@ -56,7 +55,7 @@ impl Problem<'_> {
         }
         let greedy_peak = self.greedy_peak.map(Num::wide);
         Ok(Summary {
-            buffers: buffers.len(),
+            buffers: buffers.count(),
             peak: T::from_wide(peak.wide()),
             max_live: T::from_wide(self.max_live.wide()),
             lower_bound: T::from_wide(self.lower_bound.wide()),

@@ -1,6 +1,6 @@
 use core::ops::ControlFlow;
 
-use super::buffer::check_each;
+use super::buffer::{BufferList, check_each};
 use super::items::{Memory, Problem, larger};
 use super::placed::Summary;
 use super::{Buffer, Placed, first_fit, passes, search};
@@ -157,23 +157,13 @@ impl<'a, T: Int> Placement<'a, T> {
         mut arena: A,
         mut report: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Placed<T, A>, Error> {
-        let summary = self.place(reserve(&mut arena, self.arena_len())?, &mut report)?;
+        let words = reserve(&mut arena, self.arena_len())?;
+        let summary = self.place(words, &mut report)?;
         Ok(Placed::new(arena, summary))
     }
 
-    fn place(
-        &self,
-        mut words: &mut [Word],
-        report: &mut dyn FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Summary<T>, Error> {
-        let len = self.buffers.len();
-        let memory: Memory<'_> = Memory::carve(&mut words, len, scratch_len(len, self.effort));
-        let scratch = memory.scratch.0;
-        let mut problem = Problem::load(self.buffers, &[], memory.items, scratch)?;
-        passes::run(&mut problem, self.capacity, scratch);
-        if self.effort > 0 && !problem.is_settled(self.capacity) {
-            search::run(&mut problem, self.capacity, self.effort, report, scratch);
-        }
+    fn place(&self, words: &mut [Word], report: Report<'_>) -> Result<Summary<T>, Error> {
+        let (problem, scratch) = improve(self.buffers, self.effort, self.capacity, words, report)?;
         match (problem.peak, self.capacity) {
             (Ok(peak), Some(capacity)) if peak > capacity => Err(Error::OverCapacity {
                 is_proven: problem.lower_bound > capacity,
@@ -182,4 +172,43 @@ impl<'a, T: Int> Placement<'a, T> {
             _ => problem.write_result(self.buffers, scratch),
         }
     }
+}
+
+type Report<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
+
+/// Places valid buffers, in `words` of at least [`Placement::arena_bound`]. Here `capacity` only
+/// stops the search, and the best placement is returned even if it is higher.
+#[allow(dead_code)]
+pub(crate) fn place_list<'w, T: Int>(
+    buffers: &dyn BufferList<T>,
+    effort: u64,
+    capacity: Option<u64>,
+    mut words: &'w mut [Word],
+) -> Result<Placed<T, &'w mut [Word]>, Error> {
+    let arena = reserve(&mut words, Placement::arena_bound(buffers.count()))?;
+    let report = &mut |_| ControlFlow::Continue(());
+    let (problem, scratch) = improve(buffers, effort, capacity.map(Sum::new), arena, report)?;
+    let summary = problem.write_result(buffers, scratch)?;
+    Ok(Placed::new(words, summary))
+}
+
+/// Runs first fit and then the search. Also returns the scratch words, for the result.
+fn improve<'w, T: Int>(
+    buffers: &(impl BufferList<T> + ?Sized),
+    effort: u64,
+    capacity: Option<Sum>,
+    mut words: &'w mut [Word],
+    report: Report<'_>,
+) -> Result<(Problem<'w>, &'w mut [Word]), Error> {
+    let len = buffers.count();
+    let memory: Memory<'_> = Memory::carve(&mut words, len, scratch_len(len, effort));
+    let scratch = memory.scratch.0;
+    let mut problem = Problem::load(buffers, &[], memory.items, scratch)?;
+    // A placement that `T` cannot hold is no reason to stop.
+    let capacity = capacity.map(|capacity| capacity.min(Sum::new(T::PLAN_MAX)));
+    passes::run(&mut problem, capacity, scratch);
+    if effort > 0 && !problem.is_settled(capacity) {
+        search::run(&mut problem, capacity, effort, report, scratch);
+    }
+    Ok((problem, scratch))
 }
