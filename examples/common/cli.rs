@@ -1,4 +1,4 @@
-//! The command line that the host examples share: a whole report, or a one-line error.
+//! The command line that the host examples share: a whole report, or an error.
 #![allow(dead_code, reason = "each example uses a part")]
 
 use std::fmt::Display;
@@ -22,18 +22,7 @@ pub fn save(path: &Path, picture: &svg::Document) -> Result {
 }
 
 pub fn main<Args: Parser>(run: fn(&Args) -> Result<String>) -> ExitCode {
-    let args = match Args::try_parse() {
-        Ok(args) => args,
-        Err(help) if !help.use_stderr() => help.exit(),
-        Err(error) => {
-            // The first paragraph has the cause, and the rest is usage.
-            let message = error.to_string();
-            let cause = message.lines().take_while(|line| !line.is_empty());
-            warn(cause.map(str::trim).collect::<Vec<_>>().join(" "));
-            return ExitCode::from(2);
-        }
-    };
-    match run(&args).and_then(|report| print(&report)) {
+    match run(&Args::parse()).and_then(|report| print(&report)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             warn(format_args!("error: {error}"));

@@ -5,7 +5,8 @@ mod attention;
 #[path = "../common/cli.rs"]
 mod cli;
 mod copy;
-#[path = "../common/drawing.rs"]
+#[allow(dead_code, reason = "the command uses the rest")]
+#[path = "../../src/bin/tileplan/drawing.rs"]
 mod drawing;
 mod picture;
 

@@ -2,7 +2,8 @@
 
 #[path = "../common/cli.rs"]
 mod cli;
-#[path = "../common/drawing.rs"]
+#[allow(dead_code, reason = "the command uses the rest")]
+#[path = "../../src/bin/tileplan/drawing.rs"]
 mod drawing;
 mod host;
 mod kernels;

@@ -60,7 +60,7 @@ def network(labels: Tensor) -> Steps:
 
 
 def plan(path: Path, *flags: str) -> Plan:
-    command = ["cargo", "run", "--quiet", "--example", "plan", "--", "--json", *flags]
+    command = ["cargo", "run", "--quiet", "--features", "cli", "--", "checkpoint", "--json", *flags]
     output = subprocess.check_output([*command, "--profile", str(path)], cwd=Path(__file__).parent)
     return read_plan(output)
 

@@ -1,4 +1,4 @@
-"""Profiles a PyTorch network for tileplan's `plan` example, and runs the plan that it prints.
+"""Profiles a PyTorch network for `tileplan checkpoint`, and runs the plan that it prints.
 
 A network is a list of named modules. Each takes one tensor and returns one, and the last returns
 the loss. docs/checkpoints.md shows the way from there to a training step.

@@ -14,7 +14,7 @@ pub fn step([output, inner, peak, saves_input, saves_output, cost]: [u64; 6]) ->
         .saves_output(saves_output == 1)
 }
 
-/// The steps of one of the `plan` example's networks.
+/// The steps of one of the networks in `examples/models`.
 pub fn profile(name: &str) -> Vec<Step> {
     let path = format!("{}/examples/models/{name}.csv", env!("CARGO_MANIFEST_DIR"));
     let mut reader = csv::Reader::from_path(path).unwrap();

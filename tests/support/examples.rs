@@ -1,4 +1,4 @@
-//! Runs the host examples as a user does. Include it with `#[path = "support/examples.rs"]`.
+//! Runs the command and the host examples as a user does. Include it with `#[path = "support/examples.rs"]`.
 #![allow(dead_code, reason = "each test file uses some")]
 
 use std::collections::BTreeMap;
@@ -15,6 +15,7 @@ fn binary(name: &str) -> PathBuf {
             ("alloc", cfg!(feature = "alloc")),
             ("std", cfg!(feature = "std")),
             ("defmt", cfg!(feature = "defmt")),
+            ("cli", cfg!(feature = "cli")),
         ];
         let enabled = features.iter().filter(|feature| feature.1);
         let output = Command::new(env!("CARGO"))
@@ -35,10 +36,14 @@ fn binary(name: &str) -> PathBuf {
     built.entry(name.into()).or_insert_with(build).clone()
 }
 
-/// An example's name and arguments, split at spaces, to run in the crate's root.
+/// `tileplan` or an example's name, and arguments, split at spaces, to run in the crate's root.
 pub fn example(command_line: &str) -> Command {
     let mut words = command_line.split_whitespace();
-    let mut command = Command::new(binary(words.next().unwrap()));
+    let mut command = Command::new(match words.next().unwrap() {
+        #[cfg(feature = "cli")]
+        "tileplan" => assert_cmd::cargo::cargo_bin!("tileplan").into(),
+        name => binary(name),
+    });
     command.current_dir(env!("CARGO_MANIFEST_DIR")).args(words);
     command
 }
@@ -77,7 +82,7 @@ pub fn assert_rows(report: &str, rows: &[&str]) {
     }
 }
 
-/// The command fails with no report, and with one line that contains `cause`.
+/// The command fails with no report, and with an error that contains `cause`.
 #[track_caller]
 pub fn assert_refused(command: &mut Command, cause: &str) {
     let output = command.output().unwrap();
@@ -87,8 +92,8 @@ pub fn assert_refused(command: &mut Command, cause: &str) {
         "{command:?}: {message}"
     );
     assert!(output.stdout.is_empty(), "{command:?}");
-    assert_eq!(message.lines().count(), 1, "{command:?}: {message}");
-    assert!(message.contains(cause), "{command:?}: {message}");
+    let error = &message[message.find("error: ").expect(&message)..];
+    assert!(error.contains(cause), "{command:?}: {message}");
 }
 
 /// A reader that has left changes no exit status: stdout's for a command line that `succeeds`, and

@@ -6,12 +6,12 @@ use serde::Deserialize;
 use tileplan::Error;
 use tileplan::placement::Buffer;
 
-use crate::cli::Result;
+use crate::Result;
 use crate::table::Table;
 
 const COLUMNS: [&str; 4] = ["id", "lower", "upper", "size"];
 const DEFAULT_NAME: &str = "hand_landmark_full.csv";
-const DEFAULT_ROWS: &str = include_str!("../buffers/hand_landmark_full.csv");
+const DEFAULT_ROWS: &str = include_str!("../../../../examples/buffers/hand_landmark_full.csv");
 
 #[derive(Deserialize)]
 pub struct Row {

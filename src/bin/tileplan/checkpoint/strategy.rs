@@ -6,8 +6,8 @@ use tileplan::checkpoint::{
 };
 use tileplan::{Interval, Word};
 
+use super::model::Profile;
 use crate::Result;
-use crate::model::Profile;
 
 pub struct Strategy {
     pub name: &'static str,

@@ -8,8 +8,8 @@ use tileplan::Interval;
 use tileplan::prelude::*;
 use tileplan::split::{Tiles, Topology, Workers};
 
+use super::model::{BYTES_PER_ELEMENT, Profile};
 use crate::Result;
-use crate::model::{BYTES_PER_ELEMENT, Profile};
 use crate::text::{bar, commas};
 
 pub fn split(

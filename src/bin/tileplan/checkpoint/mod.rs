@@ -1,36 +1,29 @@
 //! Plans a real network: its checkpoints, its pipeline stages, and its largest activation's split
-//! over a machine. Try `cargo run --example plan -- --help`.
+//! over a machine.
 
 mod activation;
 mod checkpoints;
-#[path = "../common/cli.rs"]
-mod cli;
-#[path = "../common/drawing.rs"]
-mod drawing;
 mod model;
 mod plot;
 mod stages;
 mod strategy;
-#[path = "../common/table.rs"]
-mod table;
-mod text;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use bytesize::ByteSize;
-use clap::Parser;
 use tileplan::checkpoint::TrainingWithinBudget;
 use tileplan::split::Topology;
 
-use cli::{MAX_COUNT, Result, up_to};
+use crate::{Result, up_to};
 use model::{Model, Profile};
 use strategy::Search;
 
+const MAX_COUNT: u64 = 1_000_000;
+
 /// Plans a network's checkpoints and pipeline stages, and splits its largest activation.
-#[derive(Parser)]
+#[derive(clap::Args)]
 #[command(allow_negative_numbers = true, next_line_help = true)]
-struct Args {
+pub struct Args {
     /// The network
     #[arg(long, value_enum, default_value_t = Model::Resnet50)]
     model: Model,
@@ -69,7 +62,7 @@ struct Args {
     json: bool,
 }
 
-fn run(args: &Args) -> Result<String> {
+pub fn run(args: &Args) -> Result<String> {
     let profile = match &args.profile {
         Some(path) => Profile::read(path)?,
         None => args.model.profile()?,
@@ -85,7 +78,7 @@ fn run(args: &Args) -> Result<String> {
     }
     strategies.push(chosen);
     if let Some(path) = &args.svg {
-        cli::save(
+        crate::files::save(
             path,
             &plot::draw(&profile, &strategies, &search.frontier()?),
         )?;
@@ -100,8 +93,4 @@ fn run(args: &Args) -> Result<String> {
     stages::compare(&mut report, &profile, args.devices)?;
     activation::split(&mut report, &profile, machine, args.workers, args.group)?;
     Ok(report)
-}
-
-fn main() -> ExitCode {
-    cli::main(run)
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use tileplan::layout::{Layout, View};
 
-use crate::{Block, MAX_RANK, Reshard, Result, Sharding};
+use super::{Block, MAX_RANK, Reshard, Sharding};
+use crate::Result;
 
 /// Shortens long axes to a prime, so that the pieces are uneven and the array stays small.
 pub fn small_shape(shape: &[u64]) -> Vec<u64> {

@@ -1,15 +1,12 @@
-//! Runs the `shard` example as a user does.
+//! Runs `tileplan shard` as a user does.
 
-#[path = "support/examples.rs"]
-mod examples;
-
-use examples::*;
+use crate::examples::*;
 
 /// Each of 8 pieces of 1,792 rows goes to 3 devices. Only devices 0, 1, 2, 4 and 5 keep one.
 #[test]
 fn the_default_is_a_llama_weight_from_eight_devices_to_six() {
     assert_rows(
-        &report("shard"),
+        &report("tileplan shard"),
         &[
             "Tensor: 14336 x 4096, with 2-byte elements",
             "To: mesh 2 x 3 (axis 0 cut in 2, axis 1 cut in 3)",
@@ -48,12 +45,12 @@ fn flags_set_the_shape_the_meshes_and_the_cuts() {
         ),
         ("--shape 0x5", &["Moves: 0"]),
     ] {
-        assert_rows(&report(&format!("shard {flags}")), rows);
+        assert_rows(&report(&format!("tileplan shard {flags}")), rows);
     }
 }
 
 #[test]
-fn bad_flags_get_one_line_that_names_the_cause() {
+fn bad_flags_get_an_error_that_names_the_cause() {
     for (flags, cause) in [
         ("--shape 4x-1", "--shape"),
         ("--shape 1x2x3x4x5", "at most 4 axes"),
@@ -78,12 +75,12 @@ fn bad_flags_get_one_line_that_names_the_cause() {
             "at most 4096 moves",
         ),
     ] {
-        assert_refused(&mut example(&format!("shard {flags}")), cause);
+        assert_refused(&mut example(&format!("tileplan shard {flags}")), cause);
     }
-    assert_survives_closed_pipes("shard", "shard --to 0");
+    assert_survives_closed_pipes("tileplan shard", "tileplan shard --to 0");
 }
 
 #[test]
 fn the_picture_in_the_manual_is_current() {
-    assert_picture_is_current("shard", "shard.svg");
+    assert_picture_is_current("tileplan shard", "shard.svg");
 }

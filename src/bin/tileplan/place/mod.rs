@@ -1,35 +1,27 @@
-//! Places a network's buffers in the least memory. Try `cargo run --release --example place`.
+//! Places a network's buffers in the least memory.
 
-#[path = "../common/cli.rs"]
-mod cli;
-#[path = "../common/drawing.rs"]
-mod drawing;
 mod list;
 mod picture;
-#[path = "../common/table.rs"]
-mod table;
 
 use std::fmt::Write;
 use std::fs;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use clap::Parser;
 use tileplan::Word;
 use tileplan::placement::{Placed, Placement, Progress};
 
-use cli::Result;
+use crate::Result;
 use list::List;
 
 type Solved<'a> = Placed<u64, &'a mut [Word]>;
 
 /// Gives each buffer an offset, so that buffers that are alive together share no byte.
-#[derive(Parser)]
+#[derive(clap::Args)]
 #[command(allow_negative_numbers = true, next_line_help = true)]
-struct Args {
+pub struct Args {
     /// A CSV file with the columns id, lower, upper and size. A buffer is alive from step `lower`
     /// until just before `upper`. It can also have an `alignment` and a fixed `offset`. The default
     /// is MediaPipe's hand landmark network
@@ -48,7 +40,7 @@ struct Args {
     svg: Option<PathBuf>,
 }
 
-fn run(args: &Args) -> Result<String> {
+pub fn run(args: &Args) -> Result<String> {
     let list = List::read(args.file.as_deref())?;
     let explain = |error| list.explain(error);
     let mut planner = Placement::new(&list.buffers).map_err(explain)?;
@@ -71,7 +63,7 @@ fn run(args: &Args) -> Result<String> {
         fs::write(path, rows).map_err(|error| format!("cannot write {path:?}: {error}"))?;
     }
     if let Some(path) = &args.svg {
-        cli::save(path, &picture::draw(&list, &placed))?;
+        crate::files::save(path, &picture::draw(&list, &placed))?;
     }
     report(&list, &placed, args.capacity)
 }
@@ -81,7 +73,7 @@ fn show(progress: Progress, next_line: &mut Option<Instant>) -> ControlFlow<()> 
     let now = Instant::now();
     if next_line.is_some_and(|due| due <= now) {
         *next_line = Some(now + Duration::from_secs(1));
-        cli::warn(format_args!(
+        crate::terminal::warn(format_args!(
             "searching: the best peak is {} bytes after an effort of {}",
             progress.peak, progress.effort
         ));
@@ -125,8 +117,4 @@ fn report(list: &List, placed: &Solved, capacity: Option<ByteSize>) -> Result<St
         )?;
     }
     Ok(report)
-}
-
-fn main() -> ExitCode {
-    cli::main(run)
 }

@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use tileplan::shard::{Cut, Mesh, MeshAxis, Rule, TensorAxis};
 
-use crate::{MAX_DEVICES, Result, Sharding};
+use super::{MAX_DEVICES, Sharding};
+use crate::Result;
 
 /// The tensor axis that a mesh axis cuts, if any.
 #[derive(Clone, Copy)]

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use bytesize::ByteSize;
 use tileplan::Interval;
 
+use super::model::Profile;
+use super::strategy::Strategy;
 use crate::Result;
-use crate::model::Profile;
-use crate::strategy::Strategy;
 use crate::text::{BAR_WIDTH, bar, commas};
 
 pub fn compare(out: &mut String, profile: &Profile, strategies: &[Strategy]) -> Result {

@@ -1,5 +1,4 @@
-//! What the examples' SVG pictures share.
-#![allow(dead_code, reason = "each example uses a part")]
+//! What the SVG pictures share.
 
 use svg::Document;
 use svg::node::Value;

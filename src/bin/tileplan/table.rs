@@ -2,7 +2,6 @@
 //!
 //! A byte order mark, CRLF, blank rows, spaces around cells, and the letter case and order of the
 //! columns make no difference. Columns that nobody asks for are carried along.
-#![allow(dead_code, reason = "each example uses a part")]
 
 use std::fmt::Display;
 use std::fs;
@@ -11,7 +10,7 @@ use std::path::Path;
 use csv::{ErrorKind, ReaderBuilder, StringRecord, Trim, Writer};
 use serde::de::DeserializeOwned;
 
-use crate::cli::Result;
+use crate::Result;
 
 pub struct Table<T> {
     pub rows: Vec<Row<T>>,

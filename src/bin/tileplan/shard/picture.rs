@@ -3,9 +3,10 @@
 use svg::node::element::{Rectangle, Text};
 use svg::{Document, Node};
 
+use super::placement::{Placement, joined};
+use super::{Block, Reshard, Sharding};
+use crate::Result;
 use crate::drawing::{INK, canvas, heading, text};
-use crate::placement::{Placement, joined};
-use crate::{Block, Reshard, Result, Sharding};
 
 /// Paul Tol's light palette, which keeps dark text readable and suits colour blindness.
 const COLOURS: [&str; 8] = [

@@ -1,22 +1,17 @@
 //! Reshards a Llama-3-8B weight from 8-way tensor parallel to a 2 × 3 mesh, and checks the moves on
-//! a small array. Try `cargo run --example shard -- --help`.
+//! a small array.
 
 mod check;
-#[path = "../common/cli.rs"]
-mod cli;
-#[path = "../common/drawing.rs"]
-mod drawing;
 mod picture;
 mod placement;
 mod report;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
-use clap::{ArgAction, Parser};
+use clap::ArgAction;
 use tileplan::shard::Rule;
 
-use cli::{Result, up_to};
+use crate::{Result, up_to};
 use placement::{Placement, Role, joined};
 
 const MAX_RANK: usize = 4;
@@ -29,9 +24,9 @@ type Block = tileplan::layout::Block<u64, MAX_RANK>;
 /// Reshards a tensor from one mesh of devices to another, and says who sends how much to whom.
 ///
 /// The default is an MLP weight of Llama-3-8B, from 8-way tensor parallel to a 2x3 mesh.
-#[derive(Parser)]
+#[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
-struct Args {
+pub struct Args {
     /// The tensor's shape, with up to 4 axes
     #[arg(long, value_name = "AxB", value_delimiter = 'x', action = ArgAction::Set)]
     #[arg(default_value = "14336x4096")]
@@ -62,7 +57,7 @@ struct Args {
     svg: Option<PathBuf>,
 }
 
-fn run(args: &Args) -> Result<String> {
+pub fn run(args: &Args) -> Result<String> {
     let (shape, bytes) = (&args.shape, args.element_bytes as u64);
     if shape.len() > MAX_RANK {
         return Err(format!("--shape can have at most {MAX_RANK} axes").into());
@@ -93,7 +88,7 @@ fn run(args: &Args) -> Result<String> {
     check::run_moves(&from.shard(&small)?, &to.shard(&small)?)?;
 
     if let Some(path) = &args.svg {
-        cli::save(path, &picture::draw([(&from, &old), (&to, &new)])?)?;
+        crate::files::save(path, &picture::draw([(&from, &old), (&to, &new)])?)?;
     }
     Ok(format!(
         "Tensor: {}, with {bytes}-byte elements\nFrom:   {from}\nTo:     {to}\n\n{}\n\
@@ -102,8 +97,4 @@ fn run(args: &Args) -> Result<String> {
         report::traffic(&Reshard::new(&old, &new)?, bytes),
         joined(&small, " x "),
     ))
-}
-
-fn main() -> ExitCode {
-    cli::main(run)
 }

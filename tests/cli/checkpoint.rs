@@ -1,29 +1,26 @@
-//! Runs `plan` and `map` as a user does.
-
-#[path = "support/examples.rs"]
-mod examples;
-mod model;
+//! Runs `tileplan checkpoint` as a user does.
 
 use std::fs;
 use std::process::Command;
 
-use examples::*;
+use crate::examples::*;
+use crate::model;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-const RESNET: &str = include_str!("../examples/models/resnet50.csv");
+const RESNET: &str = include_str!("../../examples/models/resnet50.csv");
 const HEADER: &str = "layer,output,inner,peak,saves_input,saves_output,cost";
 
 fn plan_of_file(name: &str, contents: impl AsRef<[u8]>) -> Command {
-    let mut command = example("plan --profile");
+    let mut command = example("tileplan checkpoint --profile");
     command.arg(scratch_file(name, contents));
     command
 }
 
 #[test]
-fn plan_defaults_to_resnet50_on_four_devices() {
+fn defaults_to_resnet50_on_four_devices() {
     assert_rows(
-        &report("plan"),
+        &report("tileplan checkpoint"),
         &[
             "keep everything 0 689,028,616 0 0.0%",
             "every step 19 224,800,776 32,765,665,088 100.0%",
@@ -44,7 +41,7 @@ fn plan_defaults_to_resnet50_on_four_devices() {
 }
 
 #[test]
-fn plan_prints_the_optimum_as_json_and_as_a_list() {
+fn prints_the_optimum_as_json_and_as_a_list() {
     #[derive(Deserialize)]
     struct Printed {
         recomputed: Vec<(usize, usize)>,
@@ -52,14 +49,16 @@ fn plan_prints_the_optimum_as_json_and_as_a_list() {
         recompute: u64,
     }
     // Each of these vectors is a built-in network, with its least peak and a budget's optimum.
-    let vectors = include_str!("data/training.jsonl").lines();
+    let vectors = include_str!("../data/training.jsonl").lines();
     let vectors = Vec::from_iter(vectors.map(|line| serde_json::from_str::<Value>(line).unwrap()));
     for name in ["resnet50", "mobilenet_v2", "gpt2", "llama_1b"] {
         let steps = model::training::profile(name);
         let is_own = |case: &&Value| case["steps"][0][2] == steps[0].peak;
         let case = vectors.iter().filter(is_own).nth(1).unwrap();
         let run = |flags: &str| {
-            let json = printed(&mut example(&format!("plan --model {name} --json {flags}")));
+            let json = printed(&mut example(&format!(
+                "tileplan checkpoint --model {name} --json {flags}"
+            )));
             let plan: Printed = serde_json::from_str(&json).unwrap();
             let intervals = Vec::from_iter(plan.recomputed.iter().map(|&(start, end)| start..end));
             assert_eq!(
@@ -67,7 +66,7 @@ fn plan_prints_the_optimum_as_json_and_as_a_list() {
                 (plan.peak, plan.recompute)
             );
 
-            let report = report(&format!("plan --model {name} {flags}"));
+            let report = report(&format!("tileplan checkpoint --model {name} {flags}"));
             let rows = report
                 .lines()
                 .filter(|row| row.starts_with("  ") && row.contains(" recomputed "));
@@ -88,13 +87,15 @@ fn plan_prints_the_optimum_as_json_and_as_a_list() {
 }
 
 #[test]
-fn plan_says_when_it_has_no_proof() {
-    assert!(report("plan --budget 400MiB --trade-offs 1").contains("not proven optimal"));
-    assert!(!report("plan --budget 400MiB").contains("not proven optimal"));
+fn says_when_it_has_no_proof() {
+    assert!(
+        report("tileplan checkpoint --budget 400MiB --trade-offs 1").contains("not proven optimal")
+    );
+    assert!(!report("tileplan checkpoint --budget 400MiB").contains("not proven optimal"));
 }
 
 #[test]
-fn plan_reads_a_profile_however_it_was_saved() {
+fn reads_a_profile_however_it_was_saved() {
     let (header, rows) = RESNET.split_once('\n').unwrap();
     let each_row = |change: fn(Vec<&str>) -> String| {
         let rows = RESNET
@@ -102,7 +103,7 @@ fn plan_reads_a_profile_however_it_was_saved() {
             .map(|row| change(row.split(',').collect()) + "\n");
         rows.collect::<String>()
     };
-    let expected = printed(&mut example("plan --json"));
+    let expected = printed(&mut example("tileplan checkpoint --json"));
     for text in [
         RESNET.to_owned(),
         format!("\u{feff}{}\n\n{rows},,,,,,\n", header.to_uppercase()).replace('\n', "\r\n"),
@@ -121,7 +122,7 @@ fn plan_reads_a_profile_however_it_was_saved() {
 }
 
 #[test]
-fn plan_names_the_row_of_a_bad_profile() {
+fn names_the_row_of_a_bad_profile() {
     for (rows, cause) in [
         ("", "no row for a step"),
         (
@@ -155,7 +156,7 @@ fn plan_names_the_row_of_a_bad_profile() {
 }
 
 #[test]
-fn plan_reports_and_draws_extreme_profiles() {
+fn reports_and_draws_extreme_profiles() {
     let half = u64::MAX / 2;
     for (rows, optimal) in [
         ("a,0,0,0,0,0,0".to_owned(), "optimal 0 0 0 0.0%"),
@@ -185,20 +186,22 @@ fn plan_reports_and_draws_extreme_profiles() {
 }
 
 #[test]
-fn plan_keeps_groups_whole_or_says_that_it_cannot() {
+fn keeps_groups_whole_or_says_that_it_cannot() {
     let rows = [
         "1,393 with 1,152 elements",
         "1 with 896 elements",
         "6 with 192 elements",
     ];
-    assert_rows(&report("plan --group 64"), &rows);
-    assert!(report("plan --group 3").contains("Groups of 3 do not divide"));
+    assert_rows(&report("tileplan checkpoint --group 64"), &rows);
+    assert!(report("tileplan checkpoint --group 3").contains("Groups of 3 do not divide"));
 }
 
 #[test]
-fn plan_handles_a_trillion_tiles() {
+fn handles_a_trillion_tiles() {
     assert_rows(
-        &report("plan --model gpt2 --devices 1000000 --tiles 1000000 --workers 1000000"),
+        &report(
+            "tileplan checkpoint --model gpt2 --devices 1000000 --tiles 1000000 --workers 1000000",
+        ),
         &[
             "PIPELINE STAGES (devices: 1000000, idle: 999972)",
             "989,676 with 52 elements",
@@ -207,48 +210,41 @@ fn plan_handles_a_trillion_tiles() {
 }
 
 #[test]
-fn map_counts_regions_and_intervals() {
-    let rows = [
-        "tiles 1470 13734 13734 786432 535",
-        "workers 8820 20958 20958 786432 90",
-        "The copy through the workers' regions equals plain indexing.",
-    ];
-    assert_rows(&report("map"), &rows);
-
-    // Each tile has three heads, which adjoin in memory once per token.
-    let rows = [
-        "tiles 4 4096 12288 786432 196608",
-        "workers 8 4096 12288 786432 98304",
-    ];
-    assert_rows(&report("map --tiles 4 --workers 2"), &rows);
-    assert_rows(&report("map --tiles 1"), &["tiles 1 1 12288 786432 786432"]);
-}
-
-#[test]
-fn a_bad_value_gets_one_line_and_no_report() {
+fn a_bad_value_gets_an_error_and_no_report() {
     for (command_line, cause) in [
-        ("plan --model vgg", "resnet50, mobilenet_v2, gpt2, llama_1b"),
-        ("plan --devices 0", "--devices"),
-        ("plan --tiles -3", "--tiles"),
-        ("plan --workers six", "--workers"),
-        ("plan --devices 18446744073709551615", "1..=1000000"),
-        ("plan --tiles 99999999999999999999999", "--tiles"),
-        ("plan --group 0", "--group"),
-        ("plan --trade-offs 0", "--trade-offs"),
-        ("plan --budget lots", "--budget"),
-        ("plan --budget -1MiB", "--budget"),
         (
-            "plan --budget 192700423",
+            "tileplan checkpoint --model vgg",
+            "resnet50, mobilenet_v2, gpt2, llama_1b",
+        ),
+        ("tileplan checkpoint --devices 0", "--devices"),
+        ("tileplan checkpoint --tiles -3", "--tiles"),
+        ("tileplan checkpoint --workers six", "--workers"),
+        (
+            "tileplan checkpoint --devices 18446744073709551615",
+            "1..=1000000",
+        ),
+        (
+            "tileplan checkpoint --tiles 99999999999999999999999",
+            "--tiles",
+        ),
+        ("tileplan checkpoint --group 0", "--group"),
+        ("tileplan checkpoint --trade-offs 0", "--trade-offs"),
+        ("tileplan checkpoint --budget lots", "--budget"),
+        ("tileplan checkpoint --budget -1MiB", "--budget"),
+        (
+            "tileplan checkpoint --budget 192700423",
             "the least peak is 192700424 bytes",
         ),
-        ("plan --svg Cargo.toml/plot.svg", "cannot write"),
-        ("plan --profile absent.csv", "cannot read"),
-        ("plan --profile a.csv --model gpt2", "cannot be used with"),
-        ("plan --colour", "--colour"),
-        ("map --tiles 0", "--tiles"),
-        ("map --tiles 1000001", "1..=1000000"),
-        ("map --workers -1", "--workers"),
-        ("map --svg Cargo.toml/map.svg", "cannot write"),
+        (
+            "tileplan checkpoint --svg Cargo.toml/plot.svg",
+            "cannot write",
+        ),
+        ("tileplan checkpoint --profile absent.csv", "cannot read"),
+        (
+            "tileplan checkpoint --profile a.csv --model gpt2",
+            "cannot be used with",
+        ),
+        ("tileplan checkpoint --colour", "--colour"),
     ] {
         assert_refused(&mut example(command_line), cause);
     }
@@ -256,25 +252,28 @@ fn a_bad_value_gets_one_line_and_no_report() {
 
 #[test]
 fn help_lists_the_flags() {
-    assert!(report("plan --help").contains("--budget <BYTES>"));
-    assert!(report("map --help").contains("--svg <FILE>"));
+    assert!(report("tileplan checkpoint --help").contains("--budget <BYTES>"));
 }
 
 #[test]
 fn a_closed_pipe_is_not_an_error() {
-    assert_survives_closed_pipes("plan", "plan --colour");
-    assert_survives_closed_pipes("plan --help", "plan --budget 1");
-    assert_survives_closed_pipes("map", "map --tiles 0");
+    assert_survives_closed_pipes("tileplan checkpoint", "tileplan checkpoint --colour");
+    assert_survives_closed_pipes(
+        "tileplan checkpoint --help",
+        "tileplan checkpoint --budget 1",
+    );
 }
 
 #[test]
 fn committed_pictures_are_current() {
     for (command_line, file) in [
-        ("map", "map.svg"),
-        ("plan --model resnet50", "resnet50.svg"),
-        ("plan --model mobilenet_v2", "mobilenet_v2.svg"),
-        ("plan --model gpt2", "gpt2.svg"),
-        ("plan --model llama_1b", "llama_1b.svg"),
+        ("tileplan checkpoint --model resnet50", "resnet50.svg"),
+        (
+            "tileplan checkpoint --model mobilenet_v2",
+            "mobilenet_v2.svg",
+        ),
+        ("tileplan checkpoint --model gpt2", "gpt2.svg"),
+        ("tileplan checkpoint --model llama_1b", "llama_1b.svg"),
     ] {
         assert_picture_is_current(command_line, file);
     }

@@ -2,7 +2,7 @@
 
 use bytesize::ByteSize;
 
-use crate::Reshard;
+use super::Reshard;
 
 const MOST_ROWS: usize = 64;
 

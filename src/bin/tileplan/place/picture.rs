@@ -4,9 +4,9 @@ use bytesize::ByteSize;
 use svg::node::element::{Line, Title};
 use svg::{Document, Node};
 
-use crate::Solved;
+use super::Solved;
+use super::list::List;
 use crate::drawing::{INK, anchored, canvas, heading, rectangle};
-use crate::list::List;
 
 /// From the Okabe-Ito palette. The colours only tell neighbours apart.
 const COLOURS: [&str; 4] = ["#56b4e9", "#e69f00", "#009e73", "#cc79a7"];

@@ -56,10 +56,22 @@ pub struct Profile {
 impl Model {
     pub fn profile(self) -> Result<Profile> {
         let (name, csv) = match self {
-            Self::Resnet50 => ("ResNet-50", include_str!("../models/resnet50.csv")),
-            Self::MobilenetV2 => ("MobileNetV2", include_str!("../models/mobilenet_v2.csv")),
-            Self::Gpt2 => ("GPT-2", include_str!("../models/gpt2.csv")),
-            Self::Llama1b => ("Llama 1B", include_str!("../models/llama_1b.csv")),
+            Self::Resnet50 => (
+                "ResNet-50",
+                include_str!("../../../../examples/models/resnet50.csv"),
+            ),
+            Self::MobilenetV2 => (
+                "MobileNetV2",
+                include_str!("../../../../examples/models/mobilenet_v2.csv"),
+            ),
+            Self::Gpt2 => (
+                "GPT-2",
+                include_str!("../../../../examples/models/gpt2.csv"),
+            ),
+            Self::Llama1b => (
+                "Llama 1B",
+                include_str!("../../../../examples/models/llama_1b.csv"),
+            ),
         };
         Profile::new(name, &Table::parse(name, csv, COLUMNS)?)
     }

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use tileplan::Interval;
 use tileplan::split::{Balanced, Bottleneck};
 
+use super::model::Profile;
 use crate::Result;
-use crate::model::Profile;
 use crate::text::{bar, commas};
 
 pub fn compare(out: &mut String, profile: &Profile, devices: usize) -> Result {

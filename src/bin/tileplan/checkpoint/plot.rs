@@ -4,9 +4,9 @@ use svg::node::element::{Circle, Line, Polyline, Text};
 use svg::{Document, Node};
 use tileplan::checkpoint::Score;
 
+use super::model::Profile;
+use super::strategy::Strategy;
 use crate::drawing::{anchored, canvas, heading};
-use crate::model::Profile;
-use crate::strategy::Strategy;
 
 const WIDTH: i32 = 800;
 const HEIGHT: i32 = 500;

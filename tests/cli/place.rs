@@ -1,27 +1,24 @@
-//! The `place` example, run as a user runs it.
-
-#[path = "support/examples.rs"]
-mod examples;
-mod model;
+//! `tileplan place`, run as a user runs it.
 
 use std::fs;
 use std::process::Command;
 
-use examples::*;
+use crate::examples::*;
+use crate::model;
 use tileplan::placement::{Buffer, Placement};
 
 const HEADER: &str = "id,lower,upper,size\n";
 const THREE: &str = "id,lower,upper,size\na,0,2,100\nb,1,3,80\nc,2,4,60\n";
 
 fn place(file: &str, contents: &str, options: &str) -> Command {
-    let mut command = example(&format!("place {options}"));
+    let mut command = example(&format!("tileplan place {options}"));
     command.arg(scratch_file(file, contents));
     command
 }
 
 #[test]
 fn the_default_network_reaches_max_live() {
-    let report = report("place");
+    let report = report("tileplan place");
     let rows = [
         "hand_landmark_full.csv: 64 buffers",
         "Max-live 4014080 0.0%",
@@ -30,16 +27,18 @@ fn the_default_network_reaches_max_live() {
         "No placement has a lower peak.",
     ];
     assert_rows(&report, &rows);
-    assert!(include_str!("../docs/placement.md").contains(&report));
-    assert_picture_is_current("place", "place.svg");
-    let help = printed(&mut example("place --help"));
+    assert!(include_str!("../../docs/placement.md").contains(&report));
+    assert_picture_is_current("tileplan place", "place.svg");
+    let help = printed(&mut example("tileplan place --help"));
     assert!(help.contains(&format!("default: {},", Placement::DEFAULT_EFFORT)));
 }
 
 #[test]
 fn the_output_is_a_placement_and_reads_back_as_fixed() {
     let output = scratch("selfie_offsets.csv");
-    printed(example("place examples/buffers/selfie_segmentation.csv --output").arg(&output));
+    printed(
+        example("tileplan place examples/buffers/selfie_segmentation.csv --output").arg(&output),
+    );
     let rows = csv::Reader::from_path(&output).unwrap().into_deserialize();
     let split = |(_, lower, upper, size, offset): (u32, usize, usize, u64, u64)| {
         (Buffer::new(size, lower..upper), offset)
@@ -51,7 +50,7 @@ fn the_output_is_a_placement_and_reads_back_as_fixed() {
         "selfie_offsets.csv: 137 buffers, 137 at a fixed offset",
         "Peak 3670016 0.0%",
     ];
-    assert_rows(&printed(example("place").arg(&output)), &rows);
+    assert_rows(&printed(example("tileplan place").arg(&output)), &rows);
 }
 
 #[test]
@@ -165,9 +164,12 @@ fn a_fault_is_named_by_its_row_and_id() {
         &mut place("fault.csv", "id,lower,size\n", ""),
         "no column `upper`",
     );
-    assert_refused(&mut example("place no_such.csv"), "cannot read");
-    assert_refused(&mut example("place --output no/such.csv"), "cannot write");
-    assert_refused(&mut example("place --effort -1"), "--effort");
-    assert_refused(&mut example("place --capacity lots"), "--capacity");
-    assert_survives_closed_pipes("place", "place no_such.csv");
+    assert_refused(&mut example("tileplan place no_such.csv"), "cannot read");
+    assert_refused(
+        &mut example("tileplan place --output no/such.csv"),
+        "cannot write",
+    );
+    assert_refused(&mut example("tileplan place --effort -1"), "--effort");
+    assert_refused(&mut example("tileplan place --capacity lots"), "--capacity");
+    assert_survives_closed_pipes("tileplan place", "tileplan place no_such.csv");
 }

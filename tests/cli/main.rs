@@ -1,0 +1,10 @@
+//! The `tileplan` command, run as a user runs it.
+#![cfg(feature = "cli")]
+
+mod checkpoint;
+#[path = "../support/examples.rs"]
+mod examples;
+#[path = "../model/mod.rs"]
+mod model;
+mod place;
+mod shard;
