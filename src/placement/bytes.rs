@@ -49,6 +49,11 @@ pub(super) fn padding(offset: Sum, align: Sum) -> Sum {
     if past.is_zero() { past } else { align - past }
 }
 
+#[inline]
+pub(super) fn aligned(offset: Sum, align: Sum) -> Sum {
+    saturating_end(offset, padding(offset, align))
+}
+
 /// The lowest aligned offset from `offset` up at which `size` bytes miss all that is `taken`. Those
 /// are pairs of a start and an end, in order of their starts.
 #[inline]
@@ -59,7 +64,7 @@ pub(super) fn lowest_gap(
     mut taken: impl Iterator<Item = (Sum, Sum)>,
 ) -> Sum {
     loop {
-        offset = saturating_end(offset, padding(offset, align));
+        offset = aligned(offset, align);
         match taken.find(|&(_, end)| end > offset) {
             Some((start, end)) if start.saturating_sub(offset) < size => offset = end,
             _ => return offset,

@@ -77,7 +77,13 @@ impl<'a, T: Int> PlacementCheck<'a, T> {
         let len = self.buffers.len();
         let mut words = reserve(&mut arena, self.arena_len())?;
         let memory: Memory<'_> = Memory::carve(&mut words, len, scratch_len(len));
-        let problem = Problem::load(self.buffers, self.offsets, memory.items, memory.scratch.0)?;
+        let problem = Problem::load(
+            self.buffers,
+            self.offsets,
+            T::PLAN_MAX,
+            memory.items,
+            memory.scratch.0,
+        )?;
         Ok(T::from_wide(problem.forced_peak.wide()))
     }
 }

@@ -8,7 +8,8 @@ use crate::{Arena, Error, Int};
 /// code and a smaller arena.
 ///
 /// Each buffer in turn takes the lowest gap that holds it. The planner tries four orders of the
-/// buffers and keeps the best. The first order is TensorFlow Lite Micro's.
+/// buffers and keeps the best. The first order is TensorFlow Lite Micro's. It is the only one tried
+/// if over 2²⁸ pairs of buffers are alive together, as when 23,200 are alive at once.
 ///
 /// # Example
 /// ```
@@ -62,7 +63,7 @@ impl<'a, T: Int> FirstFit<'a, T> {
     }
 
     /// Places the buffers. That takes O(n log n) for n buffers if few are alive at once, and
-    /// O(n² log n) if most are. [Example](Self#example).
+    /// O(n²) if most are, or O(n² log n) on a 32-bit target. [Example](Self#example).
     ///
     /// # Errors
     /// If fixed buffers collide, a buffer's end does not fit `T`, or the [`Arena`] is too short.
@@ -71,8 +72,8 @@ impl<'a, T: Int> FirstFit<'a, T> {
         let mut words = reserve(&mut arena, self.arena_len())?;
         let memory: Memory<'_> = Memory::carve(&mut words, len, scratch_len(len));
         let scratch = memory.scratch.0;
-        let mut problem = Problem::load(self.buffers, &[], memory.items, scratch)?;
-        passes::run(&mut problem, None, scratch);
+        let mut problem = Problem::load(self.buffers, &[], T::PLAN_MAX, memory.items, scratch)?;
+        passes::run(&mut problem, None, None, scratch);
         let summary = problem.write_result(self.buffers, scratch)?;
         Ok(Placed::new(arena, summary))
     }

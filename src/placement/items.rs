@@ -31,6 +31,12 @@ impl Item {
     pub(super) fn end(self) -> Sum {
         self.offset + self.size
     }
+
+    /// The number of later items that it is alive with, if it lies at `position`.
+    #[inline(always)]
+    pub(super) fn later(self, position: usize) -> usize {
+        self.until.wrapping_sub(position).wrapping_sub(1)
+    }
 }
 
 record! {
@@ -85,11 +91,12 @@ pub(super) struct Problem<'a> {
 
 impl<'a> Problem<'a> {
     /// Reads checked buffers. Any `offsets` replace the fixed ones. Refuses fixed buffers that
-    /// collide, and bytes alive at once that `T` cannot count.
+    /// collide, and bytes alive at once above `limit`.
     #[inline(never)]
     pub(super) fn load<T: Int>(
         buffers: &(impl BufferList<T> + ?Sized),
         offsets: &[T],
+        limit: u64,
         mut items: RecordsMut<'a, Item>,
         mut scratch: &mut [Word],
     ) -> Result<Self, Error> {
@@ -131,7 +138,7 @@ impl<'a> Problem<'a> {
             items.write(position, item);
         }
         refuse_collisions(items.shared())?;
-        let max_live = max_live(items.shared(), memory.freed, Sum::new(T::PLAN_MAX))?;
+        let max_live = max_live(items.shared(), memory.freed, Sum::new(limit))?;
         Ok(Self {
             items,
             max_live,

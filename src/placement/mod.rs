@@ -9,8 +9,8 @@
 //! | [`Placement`] | searches for the least peak, or for one within a capacity | a host, a build script or a larger chip |
 //! | [`FirstFit`] | the same at its lowest effort, without the search's code or memory | a small chip at start-up, or a very long list |
 //!
-//! Neither is ever above TensorFlow Lite Micro's greedy rule. [`PlacementCheck`] checks offsets
-//! that come from elsewhere.
+//! Neither ends above [the greedy rule](Placed::greedy_peak) of TensorFlow Lite Micro.
+//! [`PlacementCheck`] checks offsets that come from elsewhere.
 //!
 //! # Example
 //! A residual block, whose input is read again by the last step.
@@ -39,6 +39,7 @@
 //! # Ok::<(), tileplan::Error>(())
 //! ```
 
+mod budget;
 mod buffer;
 mod bytes;
 mod check;
@@ -49,10 +50,11 @@ mod placed;
 mod planner;
 mod search;
 
+pub use budget::Progress;
 pub use buffer::Buffer;
 pub use check::PlacementCheck;
 pub use first_fit::FirstFit;
 pub use placed::{Offsets, Placed};
-pub use planner::{Placement, Progress};
+pub use planner::Placement;
 #[allow(unused_imports)]
 pub(crate) use {buffer::BufferList, planner::place_list};

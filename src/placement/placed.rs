@@ -122,8 +122,12 @@ impl<T: Int, A: Arena> Placed<T, A> {
         self.summary.peak == self.summary.lower_bound
     }
 
-    /// The peak of TensorFlow Lite Micro's rule, or `None` if that does not fit `T`. The rule takes
-    /// the largest buffer first and the later one on ties, each at the lowest offset that fits.
+    /// The peak of TensorFlow Lite Micro's rule, which takes the largest buffer first and the later
+    /// one on ties, each at the lowest offset that fits.
+    ///
+    /// That interpreter first rounds every size up to a multiple of 16, so this equals its own
+    /// figure only if your sizes are rounded in the same way. It is `None` if it does not fit `T`,
+    /// or if the planner was [stopped](super::Placement::solve_with) before it knew.
     #[must_use]
     pub const fn greedy_peak(&self) -> Option<T> {
         self.summary.greedy_peak

@@ -1,6 +1,8 @@
 use core::ops::ControlFlow;
 
+use super::budget::{Budget, Progress, Report};
 use super::buffer::{BufferList, check_each};
+use super::bytes::highest;
 use super::items::{Memory, Problem, larger};
 use super::placed::Summary;
 use super::{Buffer, Placed, first_fit, passes, search};
@@ -38,19 +40,6 @@ pub struct Placement<'a, T = usize> {
     buffers: &'a [Buffer<T>],
     effort: u64,
     capacity: Option<Sum>,
-}
-
-/// How far a search has come. [Example](Placement::solve_with).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-pub struct Progress {
-    /// The effort spent so far.
-    pub effort: u64,
-    /// The best peak so far, or `u64::MAX` if that is higher.
-    pub peak: u64,
-    /// A peak that no placement can beat.
-    pub lower_bound: u64,
 }
 
 const fn scratch_len(buffers: usize, effort: u64) -> usize {
@@ -121,16 +110,19 @@ impl<'a, T: Int> Placement<'a, T> {
     /// [Example](Self#example).
     ///
     /// # Errors
-    /// [`Error::OverCapacity`], which gives the best peak reached and says whether more effort
-    /// could help. Also if fixed buffers collide, a buffer's end does not fit `T`, or the
-    /// [`Arena`] is too short.
+    /// [`Error::OverCapacity`], which gives the best peak reached, up to `u64::MAX`, and says
+    /// whether more effort could help. Also if fixed buffers collide, a buffer's end does not fit
+    /// `T`, or the [`Arena`] is too short.
     pub fn solve<A: Arena>(&self, arena: A) -> Result<Placed<T, A>, Error> {
         self.solve_with(arena, |_| ControlFlow::Continue(()))
     }
 
-    /// Does what [`solve`](Self::solve) does, and calls `report` after each million or so of
-    /// effort. That can show progress, feed a watchdog, or end the search with `Break`, as if its
-    /// effort were spent.
+    /// Does what [`solve`](Self::solve) does, and calls `report` after each million or so looks at
+    /// a buffer, in first fit as in the search. That can show progress, feed a watchdog, or stop the
+    /// planner with `Break`. It then finishes in O(n log n), with the best placement so far.
+    ///
+    /// With hundreds of buffers alive at once, a stop can come before the greedy rule is done. The
+    /// buffers that are left are then piled on top, and [`Placed::greedy_peak`] is `None`.
     ///
     /// # Errors
     /// As for [`solve`](Self::solve).
@@ -163,18 +155,22 @@ impl<'a, T: Int> Placement<'a, T> {
     }
 
     fn place(&self, words: &mut [Word], report: Report<'_>) -> Result<Summary<T>, Error> {
-        let (problem, scratch) = improve(self.buffers, self.effort, self.capacity, words, report)?;
-        match (problem.peak, self.capacity) {
-            (Ok(peak), Some(capacity)) if peak > capacity => Err(Error::OverCapacity {
-                is_proven: problem.lower_bound > capacity,
+        let outcome = improve(self.buffers, self.effort, self.capacity, words, report);
+        let (peak, lower_bound) = match &outcome {
+            Ok((problem, _)) => (problem.peak.unwrap_or(highest()), problem.lower_bound),
+            Err(Error::BufferEndOverflow { .. }) => (highest(), highest()),
+            Err(error) => return Err(*error),
+        };
+        if let Some(capacity) = self.capacity.filter(|&capacity| peak > capacity) {
+            return Err(Error::OverCapacity {
+                is_proven: lower_bound > capacity,
                 best_peak: peak.wide(),
-            }),
-            _ => problem.write_result(self.buffers, scratch),
+            });
         }
+        let (problem, scratch) = outcome?;
+        problem.write_result(self.buffers, scratch)
     }
 }
-
-type Report<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
 /// Places valid buffers, in `words` of at least [`Placement::arena_bound`]. Here `capacity` only
 /// stops the search, and the best placement is returned even if it is higher.
@@ -203,12 +199,15 @@ fn improve<'w, T: Int>(
     let len = buffers.count();
     let memory: Memory<'_> = Memory::carve(&mut words, len, scratch_len(len, effort));
     let scratch = memory.scratch.0;
-    let mut problem = Problem::load(buffers, &[], memory.items, scratch)?;
+    // With a capacity, the error gives a peak, which need not fit `T`.
+    let limit = capacity.map_or(T::PLAN_MAX, |_| u64::MAX);
+    let mut problem = Problem::load(buffers, &[], limit, memory.items, scratch)?;
     // A placement that `T` cannot hold is no reason to stop.
     let capacity = capacity.map(|capacity| capacity.min(Sum::new(T::PLAN_MAX)));
-    passes::run(&mut problem, capacity, scratch);
-    if effort > 0 && !problem.is_settled(capacity) {
-        search::run(&mut problem, capacity, effort, report, scratch);
+    let mut budget = Budget::new(effort, report);
+    passes::run(&mut problem, capacity, Some(&mut budget), scratch);
+    if !budget.is_spent() && !problem.is_settled(capacity) {
+        search::run(&mut problem, capacity, &mut budget, scratch);
     }
     Ok((problem, scratch))
 }

@@ -2,28 +2,15 @@
 
 use core::mem;
 
-use super::Budget;
 use super::choice::{BLAME, Choice};
+use super::slot::{BANNED, Decision, FORCED, TRIED};
 use super::state::State;
 use crate::Interval;
 use crate::num::Sum;
-use crate::storage::record;
+use crate::placement::budget::Budget;
 
-const TRIED: usize = 0;
-const FORCED: usize = 1;
-const BANNED: usize = 2;
-
-record! {
-    pub(super) struct Decision {
-        position: usize,
-        kind: usize,
-        /// The sections whose state left no other choice, unless the item is only being tried.
-        reason_start: usize,
-        reason_end: usize,
-        /// The item's `banned_below` before this.
-        earlier_ban: Sum,
-    }
-}
+/// The dead ends that a short attempt may meet without getting any further.
+pub(super) const PATIENCE: u64 = 15;
 
 pub(super) enum Outcome {
     Placed,
@@ -51,8 +38,8 @@ impl State<'_> {
         let (mut depth, mut dead_ends) = (0usize, 0u64);
         let (mut placed, mut most_placed) = (0usize, 0usize);
         loop {
-            budget.spent += mem::take(&mut self.spent);
-            if !budget.allows() {
+            budget.spend(mem::take(&mut self.spent));
+            if budget.is_spent() {
                 return Outcome::OutOfEffort;
             }
             if dead_ends > patience || depth == self.decisions.len() {

@@ -1,6 +1,7 @@
 //! One look at a partial placement: whether it is a dead end, and if not, which item comes next.
 
-use super::state::{Slot, State, raise, within};
+use super::slot::Slot;
+use super::state::{State, raise, within};
 use crate::Interval;
 use crate::num::Sum;
 use crate::placement::bytes::{checked_end, highest, remainder, saturating_end};

@@ -13,57 +13,24 @@
 mod attempt;
 mod choice;
 mod repair;
+mod slot;
 mod state;
 
-use core::ops::ControlFlow;
-
-use self::attempt::Outcome;
+use self::attempt::{Outcome, PATIENCE};
 use self::state::{Arrays, State};
-use super::Progress;
+use super::budget::Budget;
 use super::bytes::highest;
 use super::items::{Item, Problem};
 use crate::Word;
 use crate::num::Sum;
 use crate::storage::numbered;
 
-/// The dead ends that a short attempt may meet without getting any further.
-const PATIENCE: u64 = 15;
-const EFFORT_BETWEEN_REPORTS: u64 = 1 << 20;
+/// The bound that counts padding is found at any effort, unless it would take more than this.
+const FREE_EFFORT: u64 = 1 << 26;
 
 /// The scratch words that [`run`] needs.
 pub(super) const fn scratch_len(buffers: usize) -> usize {
     Arrays::words(buffers)
-}
-
-/// Only this knows the caller's effort, so a greater one goes the same way and then further.
-struct Budget<'a> {
-    effort: Sum,
-    spent: Sum,
-    next_report: Sum,
-    report: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
-    /// The best peak and the lower bound, to report.
-    known: (Sum, Sum),
-}
-
-impl Budget<'_> {
-    fn note(&mut self, problem: &Problem<'_>) {
-        self.known = (problem.peak.unwrap_or(highest()), problem.lower_bound);
-    }
-
-    fn allows(&mut self) -> bool {
-        if self.spent >= self.next_report {
-            self.next_report = self.spent + Sum::new(EFFORT_BETWEEN_REPORTS);
-            let progress = Progress {
-                effort: self.spent.wide(),
-                peak: self.known.0.wide(),
-                lower_bound: self.known.1.wide(),
-            };
-            if (self.report)(progress).is_break() {
-                return false;
-            }
-        }
-        self.spent < self.effort
-    }
 }
 
 /// Lowers the problem's peak and raises its lower bound, until it is settled, `capacity` is proven
@@ -72,24 +39,22 @@ impl Budget<'_> {
 pub(super) fn run(
     problem: &mut Problem<'_>,
     capacity: Option<Sum>,
-    effort: u64,
-    report: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    budget: &mut Budget<'_>,
     scratch: &mut [Word],
 ) {
-    let mut budget = Budget {
-        effort: Sum::new(effort),
-        spent: Sum::zero(),
-        next_report: Sum::new(EFFORT_BETWEEN_REPORTS),
-        report,
-        known: Default::default(),
-    };
-    problem.lower_bound = problem
-        .lower_bound
-        .max(whole(problem, scratch).greatest_need());
+    let mut state = whole(problem, scratch);
+    // With very many items alive at once, the first look at them all can outlast the effort.
+    let is_affordable = state.first_look <= budget.effort_left().max(Sum::new(FREE_EFFORT));
+    if is_affordable {
+        problem.lower_bound = problem.lower_bound.max(state.greatest_need());
+    }
     budget.note(problem);
     let goal = capacity.unwrap_or(problem.lower_bound);
-    if is_open(problem, capacity) && repair::run(problem, goal, &mut budget, scratch).is_some() {
-        search_whole(problem, capacity, &mut budget, scratch);
+    if is_open(problem, capacity)
+        && repair::run(problem, goal, budget, scratch).is_some()
+        && is_affordable
+    {
+        search_whole(problem, capacity, budget, scratch);
     }
 }
 

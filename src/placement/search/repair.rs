@@ -4,10 +4,10 @@
 //! too high in only a few places. So the items near each such place are searched alone, with those
 //! that reach further fixed where they are.
 
-use super::attempt::Outcome;
+use super::attempt::{Outcome, PATIENCE};
 use super::state::{Arrays, State};
-use super::{Budget, PATIENCE};
 use crate::num::Sum;
+use crate::placement::budget::Budget;
 use crate::placement::items::{Item, Problem};
 use crate::storage::{Records, RecordsMut, Words, numbered};
 use crate::{Interval, Word};
@@ -64,7 +64,7 @@ fn mend(
         if items.read(position).until > window.end {
             continue;
         }
-        budget.spent += Sum::of(window.end);
+        budget.spend(Sum::of(window.end));
         let Some(copied) = copy(items.shared(), window, goal, &mut excerpt) else {
             break;
         };
@@ -86,7 +86,7 @@ fn mend(
             }
         }
     }
-    budget.allows().then_some(())
+    (!budget.is_spent()).then_some(())
 }
 
 /// Copies the items that are alive when `window` starts, and then those in it. Any that is also

@@ -3,69 +3,12 @@
 //! Time is cut into *sections*, one for each largest set of items that are alive together. Every
 //! unplaced item will lie above the placed ones that it shares a section with.
 
-use super::attempt::Decision;
+use super::slot::{Decision, FIXED, FREE, PLACED, Slot};
 use crate::Interval;
 use crate::num::{Sum, gcd};
-use crate::placement::bytes::{lowest_gap, padding, saturating_end};
+use crate::placement::bytes::{lowest_gap, padding};
 use crate::placement::items::Item;
-use crate::storage::{Record, Records, RecordsMut, arena_layout, heap_sort, numbered, record};
-
-const FREE: usize = 0;
-const FIXED: usize = 1;
-const PLACED: usize = 2;
-
-record! {
-    /// An item during the search.
-    pub(super) struct Slot {
-        first_section: usize,
-        end_section: usize,
-        flags: usize,
-        /// How often it has been in a dead end, with older ones counting less.
-        blame: usize,
-        size: Sum,
-        align: Sum,
-        /// The bytes after it that no item can use, because of what all offsets are multiples of.
-        padding: Sum,
-        /// Where it is placed, or else the lowest place that it could take.
-        offset: Sum,
-        /// Offsets below this have been tried, and lead nowhere.
-        banned_below: Sum,
-        priority: Sum,
-    }
-}
-
-impl Slot {
-    #[inline(always)]
-    pub(super) fn sections(self) -> Interval {
-        Interval::new(self.first_section, self.end_section)
-    }
-
-    #[inline(always)]
-    pub(super) fn touches(self, sections: Interval) -> bool {
-        self.first_section < sections.end && sections.start < self.end_section
-    }
-
-    #[inline(always)]
-    pub(super) fn is_fixed(self) -> bool {
-        self.flags & FIXED != 0
-    }
-
-    #[inline(always)]
-    pub(super) fn is_placed(self) -> bool {
-        self.flags & PLACED != 0
-    }
-
-    /// Whether it must wait for another item to be placed under it.
-    #[inline(always)]
-    pub(super) fn is_banned(self) -> bool {
-        self.offset < self.banned_below
-    }
-
-    #[inline(always)]
-    pub(super) fn end(self) -> Sum {
-        saturating_end(self.offset, self.size)
-    }
-}
+use crate::storage::{Record, Records, RecordsMut, arena_layout, heap_sort, numbered};
 
 arena_layout! {
     /// There are no more sections than items.
@@ -111,6 +54,8 @@ pub(super) struct State<'a> {
     pub(super) blames: RecordsMut<'a, usize>,
 
     pub(super) has_padding: bool,
+    /// The least effort that a [`clear`](Self::clear) takes, and so any attempt.
+    pub(super) first_look: Sum,
     /// The effort that the budget is yet to hear of. It has 64 bits, so that every target counts alike.
     pub(super) spent: Sum,
 }
@@ -128,6 +73,7 @@ impl<'a> State<'a> {
         before.update_each(|count| (*count, sections) = (sections, sections.wrapping_add(*count)));
 
         let (grain, mut fixed, mut has_padding) = (grain(items), 0usize, false);
+        let mut first_look = Sum::zero();
         for (position, item) in numbered(items.iter()) {
             let slot = Slot {
                 first_section: before.read(position),
@@ -140,12 +86,14 @@ impl<'a> State<'a> {
                 ..Slot::default()
             };
             arrays.slots.write(position, slot);
+            first_look += Sum::of(slot.sections().len());
             has_padding |= !slot.padding.is_zero();
             if item.is_fixed() {
                 arrays.fixed.write(fixed, position);
                 fixed = fixed.wrapping_add(1);
             }
         }
+        first_look += Sum::of(fixed) * Sum::of(items.len().wrapping_sub(fixed));
         let mut fixed = arrays.fixed.take(fixed);
         heap_sort(fixed.reborrow(), |position| items.read(position).offset);
         arrays.blames.fill(0);
@@ -165,6 +113,7 @@ impl<'a> State<'a> {
             choices: arrays.choices,
             blames: arrays.blames,
             has_padding,
+            first_look,
             spent: Sum::zero(),
         }
     }
@@ -181,7 +130,9 @@ impl<'a> State<'a> {
     /// A need past `u64` wraps, which only makes it a weaker bound.
     #[inline(always)]
     pub(super) fn need(&self, section: usize) -> Sum {
-        self.needs.read(section) - self.spares.read(section)
+        self.needs
+            .read(section)
+            .wrapping_sub(self.spares.read(section))
     }
 
     #[inline(always)]
@@ -211,7 +162,8 @@ impl<'a> State<'a> {
         let placed = self.slots.read(position);
         let (sections, end) = (placed.sections(), placed.end());
         raise(&mut self.tops, sections, end);
-        within(&mut self.needs, sections).update_each(|need| *need -= placed.size + placed.padding);
+        within(&mut self.needs, sections)
+            .update_each(|need| *need = need.wrapping_sub(placed.padded_size()));
         for member in 0..self.group_len {
             let position = self.group.read(member);
             let slot = self.slots.read(position);
@@ -242,7 +194,7 @@ impl<'a> State<'a> {
                 raise(&mut self.tops, shared, slot.end());
             } else {
                 within(&mut self.needs, shared)
-                    .update_each(|need| *need += slot.size + slot.padding);
+                    .update_each(|need| *need = need.wrapping_add(slot.padded_size()));
             }
             self.spend(shared.len());
         }
