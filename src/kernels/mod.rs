@@ -1,1 +1,4 @@
 //! Kernels for int8 networks.
+
+#[allow(dead_code)]
+mod requantize;
