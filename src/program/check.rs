@@ -20,7 +20,8 @@ pub(super) fn envelope(bytes: &[u8]) -> Result<Record<'_>, ProgramError> {
     let needed = first.get(header::BYTES).max(header::LEN * 4);
     let words = words.get(..needed / 4);
     let words = words.ok_or(ProgramError::CutShort { needed })?;
-    if needed % 4 != 0 || format::checksum(words) as usize != first.get(header::CHECKSUM) {
+    if !needed.is_multiple_of(4) || format::checksum(words) as usize != first.get(header::CHECKSUM)
+    {
         return Err(ProgramError::Damaged);
     }
     Ok(Record::first(words))

@@ -16,6 +16,7 @@ impl<'a> Port<'a> {
     }
 
     /// The lengths of its axes, as the model has them.
+    #[must_use]
     pub fn shape(&self) -> impl ExactSizeIterator<Item = usize> + Clone + use<'a> {
         let lengths = self.lengths().unwrap_or_default().iter();
         lengths.map(|&len| u32::from_le_bytes(len) as usize)
