@@ -260,6 +260,8 @@ impl Error {
                 f,
                 "no placement within the capacity was found at this effort: the best peak reached is {best_peak} bytes"
             ),
+            Self::BadLayer { layer, fault } => write!(f, "layer {layer} {fault}"),
+            Self::BadTensor { tensor, fault } => write!(f, "tensor {tensor} {fault}"),
         }
     }
 }

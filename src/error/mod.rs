@@ -1,8 +1,10 @@
 //! The crate's one error type.
 
+mod graph;
 mod message;
 mod subject;
 
+pub use graph::{LayerFault, TensorFault};
 pub use subject::{Argument, Quantity};
 
 /// Why a planner refused its input. A call that fails leaves no partial result.
@@ -387,6 +389,20 @@ pub enum Error {
         operand: usize,
         /// The axis.
         axis: usize,
+    },
+    /// A layer of a [`Graph`](crate::graph::Graph) is not valid.
+    BadLayer {
+        /// Its position in the list.
+        layer: usize,
+        /// What is wrong.
+        fault: LayerFault,
+    },
+    /// A tensor of a [`Graph`](crate::graph::Graph) is not valid.
+    BadTensor {
+        /// Its position in the list.
+        tensor: usize,
+        /// What is wrong.
+        fault: TensorFault,
     },
 }
 

@@ -170,4 +170,6 @@ quantities! {
     PointerDistance "a distance in bytes from the data pointer" "`i64`",
     Padding "the padding" "the integer type",
     Steps "the number of steps" "`usize`",
+
+    Peak "the peak in bytes" "the integer type",
 }
