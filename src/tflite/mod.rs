@@ -10,16 +10,20 @@
 
 mod compile;
 mod error;
+mod families;
+mod lower;
 mod model;
 mod operator;
 mod read;
 #[allow(unsafe_code, warnings, clippy::all, clippy::pedantic, clippy::restriction)]
 #[rustfmt::skip]
 mod schema;
+mod shapes;
 mod tensor;
 
 #[allow(unused_imports)]
 pub use compile::*;
 pub use error::ModelError;
+pub use lower::{Inputs, Network, Source};
 pub use model::Model;
 pub use tensor::Tensor;

@@ -3,7 +3,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::operator::{Operator, Sweep};
+use super::operator::{Operator, Sweep, axis_index};
 use super::schema::{self, Code};
 use super::tensor::Tensor;
 
@@ -65,9 +65,16 @@ impl<'a> Model<'a> {
         ])
     }
 
+    /// A bit for each axis that a mean, or the like, reduces.
+    pub(super) fn reduced_axes(&self, operator: &Operator) -> Option<u32> {
+        let rank = self.input_of(operator, 0)?.shape.len();
+        let mut axes = self.input_of(operator, 1)?.integers()?.into_iter();
+        axes.try_fold(0, |bits, axis| Some(bits | 1 << axis_index(axis, rank)?))
+    }
+
     /// How a message names a tensor.
     pub(super) fn describe(&self, tensor: usize) -> String {
-        format!("tensor {tensor}, \"{}\"", self.tensors[tensor].name)
+        format!("tensor {tensor} \"{}\"", self.tensors[tensor].name)
     }
 }
 

@@ -15,6 +15,8 @@ pub(super) struct Operator<'a> {
     pub intermediates: Vec<usize>,
     pub settings: Settings,
     pub custom_options: &'a [u8],
+    /// Its outputs have just the shapes that its inputs and settings give them.
+    pub understood: bool,
 }
 
 impl Operator<'_> {
@@ -24,6 +26,14 @@ impl Operator<'_> {
 
     pub fn present_inputs(&self) -> impl Iterator<Item = usize> {
         self.inputs.iter().flatten().copied()
+    }
+
+    pub fn written(&self) -> impl Iterator<Item = usize> {
+        self.outputs.iter().chain(&self.intermediates).copied()
+    }
+
+    pub fn tensors(&self) -> impl Iterator<Item = usize> {
+        self.present_inputs().chain(self.written())
     }
 }
 

@@ -3,6 +3,7 @@
 use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec;
 use alloc::vec::Vec;
 
 use flatbuffers::{Vector, VerifierOptions};
@@ -11,6 +12,7 @@ use super::error::{ModelError, printable};
 use super::model::Model;
 use super::operator::{Operator, Settings};
 use super::schema::{self, Code};
+use super::shapes;
 use super::tensor::{MAX_LEN, MAX_RANK, Tensor, checked_shape};
 
 impl<'a> Model<'a> {
@@ -26,7 +28,7 @@ impl<'a> Model<'a> {
         let tensors = read_tensors(file, &root, &main)?;
         let count = tensors.len();
         let operators = main.operators().into_iter().flatten();
-        let model = Self {
+        let mut model = Self {
             file,
             root,
             tensors,
@@ -36,7 +38,40 @@ impl<'a> Model<'a> {
             inputs: indices(main.inputs(), count)?,
             outputs: indices(main.outputs(), count)?,
         };
+        model.check_writers()?;
+        shapes::settle(&mut model)?;
         Ok(model)
+    }
+
+    /// Checks that each tensor is written at most once, and before it is read.
+    fn check_writers(&mut self) -> Result<(), ModelError> {
+        let mut is_used = vec![false; self.tensors.len()];
+        let mut is_written = is_used.clone();
+        let of_operators = self.operators.iter().flat_map(|operator| {
+            let reads = operator.present_inputs().map(|at| (at, false));
+            reads.chain(operator.written().map(|at| (at, true)))
+        });
+        for (at, writes) in (self.inputs.iter().map(|&at| (at, true))).chain(of_operators) {
+            let tensor = &mut self.tensors[at];
+            if writes && is_used[at] && !tensor.variable && tensor.elements() > 0 {
+                let tensor = self.describe(at);
+                return Err(damaged(&format!("{tensor} is written after its first use")));
+            }
+            if writes {
+                tensor.data = None;
+            }
+            is_used[at] = true;
+            is_written[at] |= writes;
+        }
+
+        // A custom operator, such as an NPU's, may list its workspace among its inputs.
+        let builtins = self.operators.iter().filter(|o| o.code != Code::CUSTOM);
+        let read = builtins.flat_map(Operator::present_inputs);
+        let mut needed = read.chain(self.outputs.iter().copied());
+        match needed.find(|&at| self.tensors[at].is_activation() && !is_written[at]) {
+            Some(at) => Err(damaged(&format!("{} has no data", self.describe(at)))),
+            None => Ok(()),
+        }
     }
 }
 
@@ -98,7 +133,7 @@ fn read_tensor<'a>(
         sparse: stored.sparsity().is_some(),
         variable: stored.variable(),
         open_axes: open(stored.signature()) | open(stored.shape()),
-        has_rank: stored.has_rank() || !shape.is_empty(),
+        has_rank: stored.has_rank(),
         shape,
     })
 }
@@ -161,6 +196,7 @@ fn read_operator<'a>(
         intermediates: indices(stored.intermediates(), tensors)?,
         settings: Settings::read(stored),
         custom_options: bytes(stored.custom_options()),
+        understood: false,
     })
 }
 
