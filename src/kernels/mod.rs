@@ -2,3 +2,6 @@
 
 #[allow(dead_code)]
 mod requantize;
+mod weighted;
+
+pub use weighted::{CONV, DENSE, DEPTHWISE};

@@ -15,6 +15,8 @@ mod error;
 pub(crate) mod format;
 mod layer;
 mod operand;
+#[cfg(any(feature = "kernels", feature = "tflite"))]
+pub(crate) mod packed;
 mod port;
 mod routine;
 mod session;
