@@ -3,68 +3,16 @@
 mod model;
 mod support;
 
-use model::tiling::{Dim, Layer, Role, Slide};
+use model::any_layer::any_layer;
 use proptest::prelude::*;
 use support::*;
-use tileplan::Error;
-use tileplan::tiling::image::{CHANNELS, INPUT_CHANNELS};
+use tileplan::tiling::image::{CHANNELS, DEPTH, INPUT_CHANNELS};
+use tileplan::tiling::product::{K, M, N};
 use tileplan::tiling::{
-    ACCUMULATOR, BIAS, INPUT, Kernel, Nest, OUTPUT, SECOND_INPUT, Tiling, WEIGHTS,
+    ACCUMULATOR, BIAS, Dimension, INPUT, Kernel, MULTIPLIER, Nest, OUTPUT, Operand, SECOND_INPUT,
+    SHIFT, Tiling, WEIGHTS,
 };
-
-/// A window with this many outputs, whose padding may be most of what it reads.
-fn windowed(axis: usize, outputs: u64, [kernel, stride, dilation, before, after]: [u64; 5]) -> Dim {
-    let mut slide = Slide {
-        kernel: kernel % 4 + 1,
-        stride: stride % 4 + 1,
-        dilation: dilation % 2 + 1,
-        pad: (0, 0),
-    };
-    let padded = (outputs - 1) * slide.stride + slide.span() + after % slide.stride;
-    slide.pad.0 = (before % 7).min(padded);
-    slide.pad.1 = (after / 4 % 7).min(padded - slide.pad.0);
-    Dim {
-        axis,
-        len: padded - slide.pad.0 - slide.pad.1,
-        window: Some(slide),
-    }
-}
-
-prop_compose! {
-    /// Any operands over any axes, and not only those of the usual layers.
-    fn any_layer()(
-        axes in prop::collection::vec((1..8u64, 1..3u64), 1..5),
-        operands in prop::collection::vec(
-            (0..8u8, 1..10usize, 1..4usize, Just(vec![0, 1, 2, 3]).prop_shuffle(), 0..5usize, any::<[[u8; 6]; 4]>()),
-            2..6,
-        ),
-        align in prop::sample::select(vec![1, 4, 6, 16]),
-        row_cost in prop::sample::select(vec![0, 1, 16]),
-        tile_cost in prop::sample::select(vec![0, 1, 50]),
-    ) -> Layer {
-        let mut layer = Layer { axes, operands: vec![], align, row_cost, tile_cost };
-        for (role, bytes, slots, mut used, rank, draws) in operands {
-            used.retain(|&axis| axis < layer.axes.len());
-            used.truncate(rank);
-            let (role, slots) = match role {
-                _ if layer.operands.is_empty() => (Role::Output, slots),
-                0 => (Role::Scratch, 1),
-                1 => {
-                    used = layer.output().dims.iter().rev().map(|dim| dim.axis).collect();
-                    (Role::Output, slots)
-                }
-                _ => (Role::Input, slots),
-            };
-            let dim = |(axis, [chance, draws @ ..]): (usize, [u8; 6])| match role {
-                Role::Input if chance % 2 == 0 => windowed(axis, layer.axes[axis].0, draws.map(u64::from)),
-                _ => Dim { axis, len: 0, window: None },
-            };
-            let dims = used.into_iter().zip(draws).map(dim).collect();
-            layer.operands.push(model::tiling::Operand { role, bytes, slots, dims });
-        }
-        layer
-    }
-}
+use tileplan::{Argument, Error};
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 400, ..seeded() })]
@@ -187,6 +135,82 @@ fn a_convolution_cuts_its_sum_only_with_an_accumulator() -> Result<(), Error> {
     assert_eq!(
         Tiling::new(&nest, &[1, 1, 4, 48], &[INPUT_CHANNELS]),
         Err(error)
+    );
+    Ok(())
+}
+
+#[test]
+fn a_reduction_is_not_cut_once_its_accumulator_is_replaced() -> Result<(), Error> {
+    let [m, n, k] = [M, N, K].map(Dimension::along);
+    let product = Nest::<u32>::matrix_product([1, 256, 1024], 1, 4)?;
+    let convolution = Nest::<u32>::convolution(&[1, 1024], 256, &[Kernel::new(1)], 1)?;
+    let by_hand = Nest::<u32>::new(&[1, 256, 1024])?
+        .operand(OUTPUT, Operand::output(&[m, n], 1))?
+        .operand(WEIGHTS, Operand::input(&[n, k], 1))?;
+    let is_cut = |nest: Nest<u32>| match Tiling::new(&nest, &[1, 256, 64], &[K]) {
+        Ok(_) => nest.fit(1024).unwrap().order().contains(&K),
+        Err(error) => {
+            assert_eq!(error, Error::BadBlockSize { axis: K });
+            assert!(!nest.fit(4096).unwrap().order().contains(&K));
+            false
+        }
+    };
+    for nest in [
+        product,
+        convolution.accumulator(4)?,
+        by_hand.accumulator(4)?,
+    ] {
+        let transposed = nest.operand(ACCUMULATOR, Operand::scratch(&[n, m], 4))?;
+        assert!(is_cut(nest) && is_cut(transposed));
+        for other in [
+            Operand::input(&[n], 4),
+            Operand::input(&[m, n], 4),
+            Operand::scratch(&[m], 4),
+        ] {
+            assert!(!is_cut(nest.operand(ACCUMULATOR, other)?));
+            assert!(!is_cut(transposed.operand(ACCUMULATOR, other)?));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_quantised_layer_has_its_values_for_each_output_channel() -> Result<(), Error> {
+    type Int8 = Nest<i32, 4, 7>;
+    let kernels = [Kernel::new(3).same(); 2];
+    let deep = Int8::depthwise_multiplied(&[6, 6, 3], 8, &kernels, 1)?;
+    for (nest, channels) in [
+        (Int8::convolution(&[6, 6, 3], 5, &kernels, 1)?, &[5][..]),
+        (Int8::depthwise(&[6, 6, 3], &kernels, 1)?, &[3]),
+        (Int8::matrix_product([2, 7, 4], 1, 4)?, &[7]),
+        (deep, &[3, 8]),
+    ] {
+        let nest = nest.bias(8)?.multiplier(4)?.shift(1)?;
+        for (operand, bytes) in [(BIAS, 8), (MULTIPLIER, 4), (SHIFT, 1)] {
+            assert_eq!(nest.view(operand)?.shape(), channels);
+            assert_eq!(
+                nest.byte_len(operand)?,
+                channels.iter().product::<i32>() * bytes
+            );
+        }
+    }
+
+    // TensorFlow Lite's output channel `c × 8 + d` reads input channel `c`.
+    let tiling = Tiling::new(&deep.bias(4)?, &[6, 6, 1, 4], &[CHANNELS, DEPTH])?;
+    let step = tiling.steps().get(5).unwrap();
+    for (operand, first, shape) in [
+        (INPUT, 2, &[6, 6, 1][..]),
+        (WEIGHTS, 20, &[3, 3, 1, 4]),
+        (BIAS, 20, &[1, 4]),
+        (OUTPUT, 20, &[6, 6, 1, 4]),
+    ] {
+        let view = step.operand(operand)?.tensor_view();
+        assert_eq!((view.offset(), view.shape()), (first, shape));
+    }
+    assert!(!step.operand(INPUT)?.is_loaded());
+    assert_eq!(
+        Int8::depthwise_multiplied(&[6, 6, 3], 0, &kernels, 1),
+        Err(Error::Zero(Argument::DepthMultiplier))
     );
     Ok(())
 }

@@ -67,14 +67,17 @@ fn limits(loops: std::ops::Range<usize>) -> impl Strategy<Value = Limits> {
         proptest::option::weighted(0.4, 0..2usize),
         proptest::option::weighted(0.25, 4..200u32),
     )
-        .prop_map(|(max_len, loops, gap, align, packed, max_bytes)| Limits {
-            gap: gap && loops.len() == 1,
-            max_len,
-            loops,
-            align,
-            packed,
-            max_bytes,
-        })
+        .prop_map(
+            |(max_len, loops, is_odd, align, packed, max_bytes)| Limits {
+                gap: is_odd && loops.len() == 1,
+                jump: is_odd && loops.len() > 1,
+                max_len,
+                loops,
+                align,
+                packed,
+                max_bytes,
+            },
+        )
 }
 
 /// The error must be about something that is really wrong.
@@ -155,6 +158,33 @@ proptest! {
                 Some(_) => prop_assert_eq!(planned, job.plan::<u32>(&limits)),
                 None => {}
             }
+        }
+    }
+
+    #[test]
+    fn runs_are_cut_between_elements_unless_that_takes_more(job in job(), limits in limits(0..4)) {
+        let (size, align) = (job.element_bytes as u32, limits.align);
+        let align = (1..).map(|n| n * align).find(|both| both % size == 0).unwrap();
+        if let Ok(whole) = job.plan::<u32>(&Limits { align, ..limits.clone() }).unwrap() {
+            let commands = job.plan::<u32>(&limits).unwrap().unwrap();
+            let are_whole = commands.iter().all(|it| it.len % i64::from(size) == 0);
+            prop_assert!(commands.len() + usize::from(!are_whole) <= whole.len());
+        }
+    }
+
+    #[test]
+    fn unused_loops_add_no_descriptor(job in job(), limits in limits(1..2)) {
+        let engine = if limits.gap { limits.engine().gaps() } else { limits.engine() };
+        let [source, destination] = job.views::<u32>().unwrap();
+        let wide = Transfers::new(&source, &destination, job.element_bytes, &engine.with_loops::<3>());
+        match job.plan::<u32>(&limits).unwrap() {
+            Ok(plain) => {
+                let commands = Vec::from_iter(wide.unwrap().iter().map(Command::of));
+                prop_assert!(commands.len() <= plain.len());
+                prop_assert!(commands.iter().all(|it| it.loops[1..] == [(1, [0, 0]); 2]));
+                job.check(&limits, &commands);
+            }
+            Err(error) => prop_assert_eq!(wide.err(), Some(error)),
         }
     }
 

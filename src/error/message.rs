@@ -196,6 +196,13 @@ impl Error {
             Self::AxisNotUsed { operand, axis } => {
                 write!(f, "operand {operand} does not use axis {axis}")
             }
+            Self::OperandMisaligned { operand, align } => write!(
+                f,
+                "the engine copies multiples of {align} bytes, and no tiling gives operand {operand} such blocks"
+            ),
+            Self::TooManyMeshes => f.write_str(
+                "there are too many meshes to compare: use fewer devices or axes, or larger grains",
+            ),
             Self::WindowTooLong => f.write_str("the window is longer than the padded input"),
             Self::OverlapTooLarge => f.write_str("`overlap` must be less than `size`"),
             Self::NoOutput => f.write_str("a nest needs at least one output"),

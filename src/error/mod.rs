@@ -404,6 +404,15 @@ pub enum Error {
         /// What is wrong.
         fault: TensorFault,
     },
+    /// The blocks of an operand are not multiples of the engine's alignment, even if nothing is cut.
+    OperandMisaligned {
+        /// The operand.
+        operand: usize,
+        /// The alignment in bytes.
+        align: u32,
+    },
+    /// There are too many meshes to compare, for this many devices and axes.
+    TooManyMeshes,
 }
 
 impl core::error::Error for Error {}

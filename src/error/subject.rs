@@ -127,6 +127,8 @@ arguments! {
     Lifetime "lifetime" per "buffer",
     Offsets "offsets" per "buffer",
     Size "size" per "buffer",
+
+    DepthMultiplier "depth_multiplier",
 }
 
 macro_rules! quantities {

@@ -13,6 +13,8 @@ use crate::{Argument, Error, Int, Quantity};
 /// NumPy and DLPack count from a data pointer, and with a negative stride some elements lie before
 /// it. A view's addresses are never negative, so its buffer starts at the tensor's lowest element.
 ///
+/// An element is whole bytes, so this cannot describe a packed type of under a byte, such as `int4`.
+///
 /// # Example
 /// ```
 /// use tileplan::layout::View;

@@ -1,5 +1,6 @@
 //! Arithmetic that cannot panic. It wraps, and each caller knows why its result is in range.
 
+mod divisors;
 mod lane;
 mod wide;
 

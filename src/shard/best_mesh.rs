@@ -8,6 +8,9 @@ use crate::split::{Grains, nonzero};
 use crate::storage::{between, numbered};
 use crate::{Argument, Error, Int, Quantity};
 
+/// The most work of a search, where a trial counts once for each axis.
+const WORK_LIMIT: u32 = 1 << 26;
+
 impl<const MAX_MESH_RANK: usize> Mesh<MAX_MESH_RANK> {
     /// The mesh of at most `devices` devices that leaves the smallest blocks, when its axis `i`
     /// [chunks](Cut::chunk) axis `i` of `shape` in multiples of `grains[i]`.
@@ -17,7 +20,7 @@ impl<const MAX_MESH_RANK: usize> Mesh<MAX_MESH_RANK> {
     /// [`Sharding::on_best_mesh`] also makes the cuts.
     ///
     /// It is an exact search over every axis but the last. An axis of `g` grains has at most `2√g`
-    /// choices, and at most `2√devices`.
+    /// choices, and at most `2√devices`. It gives up after 2²⁶ / rank trials.
     ///
     /// ```
     /// use tileplan::shard::Mesh;
@@ -30,6 +33,7 @@ impl<const MAX_MESH_RANK: usize> Mesh<MAX_MESH_RANK> {
     /// # Errors
     /// If there are more than `MAX_MESH_RANK` axes or not one grain for each, a length is negative,
     /// a grain is below 1, `devices` is 0, or the block's number of elements does not fit `u64`.
+    /// [`Error::TooManyMeshes`] if the search gives up.
     pub fn best_for<T: Int>(shape: &[T], grains: &[T], devices: usize) -> Result<Self, Error> {
         if shape.len() > MAX_MESH_RANK {
             return Err(Self::TOO_MANY_AXES);
@@ -171,7 +175,10 @@ fn search<T: Int>(
     best: &mut [usize],
 ) -> Result<(), Error> {
     let (mut best_size, mut depth, mut devices_left) = (None, 0, devices);
+    let mut work_left = WORK_LIMIT;
     loop {
+        let rest = work_left.checked_sub(choices.len() as u32);
+        work_left = rest.ok_or(Error::TooManyMeshes)?;
         let (chosen, open) = choices.split_at_checked(depth).unwrap_or_default();
         let improving = |devices, best_size: Option<Size>| {
             least_size(chosen, open, devices)

@@ -1,9 +1,8 @@
 //! The usual layers of a network as nests, and the names of their operands and axes.
 
 use super::checks::non_negative_at;
-use super::operand::NONE;
 use super::set::Set;
-use super::{Dimension, Kernel, Nest, Operand, Role, Window};
+use super::{Dimension, Kernel, Nest, Operand, Window};
 use crate::int::{exact_len, non_negative, positive};
 use crate::storage::{between, numbered, write};
 use crate::{Argument, Error, Int};
@@ -20,6 +19,10 @@ pub const SECOND_INPUT: usize = 2;
 pub const BIAS: usize = 3;
 /// The number of the operand that [`Nest::accumulator`] adds.
 pub const ACCUMULATOR: usize = 4;
+/// The number of the operand that [`Nest::multiplier`] adds.
+pub const MULTIPLIER: usize = 5;
+/// The number of the operand that [`Nest::shift`] adds.
+pub const SHIFT: usize = 6;
 
 /// The axes of a ready-made layer on `[rows, columns, channels]`.
 pub mod image {
@@ -31,6 +34,8 @@ pub mod image {
     pub const CHANNELS: usize = 2;
     /// The input's channels, which a convolution sums over.
     pub const INPUT_CHANNELS: usize = 3;
+    /// The outputs of each channel, in a depthwise convolution with a depth multiplier.
+    pub const DEPTH: usize = 3;
 }
 
 /// The axes of a ready-made layer on `[time, channels]`.
@@ -41,6 +46,8 @@ pub mod sequence {
     pub const CHANNELS: usize = 1;
     /// The input's channels, which a convolution sums over.
     pub const INPUT_CHANNELS: usize = 2;
+    /// The outputs of each channel, in a depthwise convolution with a depth multiplier.
+    pub const DEPTH: usize = 2;
 }
 
 /// The axes of [`Nest::matrix_product`].
@@ -51,6 +58,16 @@ pub mod product {
     pub const N: usize = 1;
     /// The axis that is summed over.
     pub const K: usize = 2;
+}
+
+/// What a layer of windows does with its input's channels.
+#[derive(Clone, Copy)]
+enum Mixing<T> {
+    /// Sums them into this many.
+    Convolution(T),
+    /// Gives each its own weights, and this many outputs if there is a depth multiplier.
+    Depthwise(Option<T>),
+    Pooling,
 }
 
 /// Ready-made layers. Channels are innermost, and every element has `element_bytes`.
@@ -76,7 +93,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     ) -> Result<Self, Error> {
         non_negative(channels, Argument::Channels)?;
         let mut nest = Self::empty();
-        nest.slide(shape, Some(channels), kernels, element_bytes, true)?;
+        nest.slide(shape, Mixing::Convolution(channels), kernels, element_bytes)?;
         Ok(nest)
     }
 
@@ -91,7 +108,47 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         element_bytes: usize,
     ) -> Result<Self, Error> {
         let mut nest = Self::empty();
-        nest.slide(shape, None, kernels, element_bytes, true)?;
+        nest.slide(shape, Mixing::Depthwise(None), kernels, element_bytes)?;
+        Ok(nest)
+    }
+
+    /// A [`depthwise`](Self::depthwise) convolution that makes `depth_multiplier` outputs of each
+    /// channel.
+    ///
+    /// Those are one more axis, [`DEPTH`](image::DEPTH), and the innermost dimension of every operand
+    /// but the input. The output is `[space.., channels, depth]`, the weights are
+    /// `[taps.., channels, depth]`, and a bias is `[channels, depth]`. In memory that is TensorFlow
+    /// Lite's layout for `channels × depth` channels.
+    ///
+    /// # Errors
+    /// Those of [`pooling`](Self::pooling), or if `depth_multiplier` is not positive.
+    ///
+    /// # Example
+    /// ```
+    /// use tileplan::tiling::{Kernel, Nest, OUTPUT, SHIFT};
+    ///
+    /// // The first layer of TensorFlow Lite Micro's person detection.
+    /// let kernels = [Kernel::new(3).stride(2).same(); 2];
+    /// let nest = Nest::<u32, 4, 7>::depthwise_multiplied(&[96, 96, 1], 8, &kernels, 1)?;
+    /// let nest = nest.bias(4)?.multiplier(4)?.shift(4)?;
+    /// assert_eq!(nest.view(OUTPUT)?.shape(), [48, 48, 1, 8]);
+    /// assert_eq!(nest.byte_len(SHIFT)?, 32);
+    /// # Ok::<(), tileplan::Error>(())
+    /// ```
+    pub fn depthwise_multiplied(
+        shape: &[T],
+        depth_multiplier: T,
+        kernels: &[Kernel<T>],
+        element_bytes: usize,
+    ) -> Result<Self, Error> {
+        positive(depth_multiplier, Argument::DepthMultiplier)?;
+        let mut nest = Self::empty();
+        nest.slide(
+            shape,
+            Mixing::Depthwise(Some(depth_multiplier)),
+            kernels,
+            element_bytes,
+        )?;
         Ok(nest)
     }
 
@@ -107,7 +164,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         element_bytes: usize,
     ) -> Result<Self, Error> {
         let mut nest = Self::empty();
-        nest.slide(shape, None, kernels, element_bytes, false)?;
+        nest.slide(shape, Mixing::Pooling, kernels, element_bytes)?;
         Ok(nest)
     }
 
@@ -150,63 +207,12 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         nest.set_operand(OUTPUT, &Operand::output(&[m, n], element_bytes))?;
         nest.set_operand(INPUT, &Operand::input(&[m, k], element_bytes))?;
         nest.set_operand(WEIGHTS, &Operand::input(&[n, k], element_bytes))?;
-        nest.shadow_output(ACCUMULATOR, Role::Scratch, MAX_RANK, accumulator_bytes)?;
+        nest.add_accumulator(accumulator_bytes)?;
         Ok(nest)
     }
 
-    /// Makes operand [`BIAS`] an input with `bytes` for each position of the output's innermost
-    /// dimension: for each channel.
-    ///
-    /// # Errors
-    /// [`Error::OperandTaken`] if another kind of operand has that number. Also if there is no
-    /// output yet, `bytes` is 0, or the type has no room for the operand.
     #[inline]
-    pub fn bias(mut self, bytes: usize) -> Result<Self, Error> {
-        self.shadow_output(BIAS, Role::Input, 1, bytes)?;
-        Ok(self)
-    }
-
-    /// Makes operand [`ACCUMULATOR`] scratch with `bytes` for each point of the output. A
-    /// convolution's input channels may then be cut, unless [`may_cut`](Self::may_cut) forbids it.
-    ///
-    /// # Errors
-    /// [`Error::OperandTaken`] if another kind of operand has that number. Also if there is no
-    /// output yet, `bytes` is 0, or the type has no room for the operand.
-    #[inline]
-    pub fn accumulator(mut self, bytes: usize) -> Result<Self, Error> {
-        self.shadow_output(ACCUMULATOR, Role::Scratch, MAX_RANK, bytes)?;
-        self.uncut = self.uncut.without(self.awaiting_accumulator);
-        Ok(self)
-    }
-
-    /// Adds an operand that has the output's last `rank` dimensions, or all that there are.
-    fn shadow_output(
-        &mut self,
-        number: usize,
-        role: Role,
-        rank: usize,
-        bytes: usize,
-    ) -> Result<(), Error> {
-        if self.tensor(number).is_ok_and(|other| !other.is_ready_made) {
-            return Err(Error::OperandTaken { operand: number });
-        }
-        let output = self.output()?;
-        let mut dimensions = Self::along_each_axis();
-        for (dimension, (link, len)) in dimensions.iter_mut().zip(output.dimensions()) {
-            *dimension = match link.axis {
-                NONE => Dimension::whole(len.value()),
-                axis => Dimension::along(axis.into()),
-            };
-        }
-        let end = output.given_rank();
-        let dimensions = between(&dimensions, end.saturating_sub(rank), end);
-        self.set_operand(number, &Operand::new(role, dimensions, bytes))?;
-        self.tensor_mut(number)?.is_ready_made = true;
-        Ok(())
-    }
-
-    #[inline]
-    fn along_each_axis() -> [Dimension<T>; MAX_RANK] {
+    pub(super) fn along_each_axis() -> [Dimension<T>; MAX_RANK] {
         let mut dimensions = [Dimension::along(0); MAX_RANK];
         for (axis, dimension) in numbered(&mut dimensions) {
             *dimension = Dimension::along(axis);
@@ -214,23 +220,26 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         dimensions
     }
 
-    /// Fills an empty nest with a layer of windows. With `channels`, it sums over the input's.
+    /// Fills an empty nest with a layer of windows.
     fn slide(
         &mut self,
         shape: &[T],
-        channels: Option<T>,
+        mixing: Mixing<T>,
         kernels: &[Kernel<T>],
         bytes: usize,
-        has_weights: bool,
     ) -> Result<(), Error> {
         positive(bytes, Argument::ElementBytes)?;
         let (&input_channels, space) = shape.split_last().ok_or(Error::Empty(Argument::Shape))?;
         let last = space.len();
         exact_len(kernels.len(), last, Argument::Kernels)?;
         non_negative_at(input_channels, Argument::Shape, last)?;
-        // A convolution has one more axis, and its weights have one more dimension, at the front.
-        let extra = usize::from(channels.is_some());
-        let (rank, inner) = (shape.len().wrapping_add(extra), last.wrapping_add(extra));
+        // The axes after those of space: the output's channels, and perhaps one more.
+        let (channels, extra) = match mixing {
+            Mixing::Convolution(channels) => (channels, Some(input_channels)),
+            Mixing::Depthwise(depth) => (input_channels, depth),
+            Mixing::Pooling => (input_channels, None),
+        };
+        let rank = shape.len().wrapping_add(extra.is_some().into());
         if rank > MAX_RANK {
             return Err(Error::RankTooHigh { rank });
         }
@@ -242,21 +251,28 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
             self.push_axis(window.outputs(), Argument::Shape, rank)?;
             write(&mut dimensions, axis, Dimension::through(axis, window));
         }
-        if let Some(channels) = channels {
-            self.push_axis(channels, Argument::Shape, rank)?;
-            (self.uncut, self.awaiting_accumulator) = (Set::of(inner), Set::of(inner));
+        self.push_axis(channels, Argument::Shape, rank)?;
+        if let Some(extra) = extra {
+            self.push_axis(extra, Argument::Shape, rank)?;
         }
-        self.push_axis(input_channels, Argument::Shape, rank)?;
-        write(&mut dimensions, last, Dimension::along(inner));
+        let is_summed = matches!(mixing, Mixing::Convolution(_));
+        if is_summed {
+            let sum = shape.len();
+            (self.cuts.uncut, self.awaiting_accumulator) = (Set::of(sum), Set::of(sum));
+            write(&mut dimensions, last, Dimension::along(sum));
+        }
         let input = Operand::input(between(&dimensions, 0, shape.len()), bytes);
         self.set_operand(INPUT, &input)?;
 
         dimensions = Self::along_each_axis();
-        let output = Operand::output(between(&dimensions, 0, shape.len()), bytes);
+        let output_rank = rank.wrapping_sub(is_summed.into());
+        self.channel_rank = output_rank.wrapping_sub(last) as u8;
+        let output = Operand::output(between(&dimensions, 0, output_rank), bytes);
         self.set_operand(OUTPUT, &output)?;
-        if has_weights {
+        if !matches!(mixing, Mixing::Pooling) {
+            // A convolution's weights have the output's channels in front of the taps.
             write(&mut dimensions, 0, Dimension::along(last));
-            for (position, kernel) in (extra..inner).zip(kernels) {
+            for (position, kernel) in (is_summed.into()..rank).zip(kernels) {
                 write(&mut dimensions, position, Dimension::whole(kernel.size));
             }
             let weights = Operand::input(between(&dimensions, 0, rank), bytes);

@@ -1,4 +1,4 @@
-//! Layers cut into blocks that fit local memory, with the least traffic.
+//! Layers cut into blocks that fit local memory, with little traffic.
 //!
 //! Describe a layer as a [`Nest`], and [`fit`](Nest::fit) it into a budget. The [`Tiling`] has a
 //! [`Schedule`] that says what to load, wait for, compute and store. Each [`Step`] gives a
@@ -12,16 +12,19 @@
 //! use tileplan::tiling::{Action, Kernel, Nest, OUTPUT};
 //! use tileplan::transfer::Engine;
 //!
-//! // A 3 × 3 convolution of int8 from 16 channels to 32, with a bias of `i32`, in 16 KiB.
+//! const ENGINE: Engine<1> = Engine::STM32H7_MDMA.align(4);
+//!
+//! // A 3 × 3 convolution of int8 from 3 channels to 8, with three `i32`s for each, in 4 KiB.
 //! let kernels = [Kernel::new(3).stride(2).same(); 2];
-//! let nest = Nest::<u32>::convolution(&[48, 48, 16], 32, &kernels, 1)?.bias(4)?.inner_grain(4)?;
-//! let tiling = nest.fit(16 << 10)?;
+//! let nest = Nest::<u32, 4, 7>::convolution(&[96, 96, 3], 8, &kernels, 1)?;
+//! let nest = nest.bias(4)?.multiplier(4)?.shift(4)?.engine(&ENGINE)?;
+//! let tiling = nest.fit(4 << 10)?;
 //!
 //! let (mut moved, mut computed) = (0, 0);
 //! for action in tiling.schedule() {
 //!     match action {
 //!         Action::Load(piece) | Action::Store(piece) => {
-//!             for descriptor in piece.transfers(&Engine::BCM2835)? {
+//!             for descriptor in piece.transfers(&ENGINE)? {
 //!                 moved += u64::from(descriptor.bytes());
 //!             }
 //!         }
@@ -37,6 +40,8 @@ mod admit;
 mod blocks;
 mod checks;
 mod cost;
+mod cuts;
+mod extras;
 mod footprint;
 mod kernel;
 mod layers;
@@ -44,6 +49,7 @@ mod long;
 mod loops;
 mod nest;
 mod operand;
+mod orders;
 mod overlapping;
 mod piece;
 mod schedule;
@@ -58,7 +64,8 @@ mod window;
 pub use blocks::Blocks;
 pub use kernel::Kernel;
 pub use layers::{
-    ACCUMULATOR, BIAS, INPUT, OUTPUT, SECOND_INPUT, WEIGHTS, image, product, sequence,
+    ACCUMULATOR, BIAS, INPUT, MULTIPLIER, OUTPUT, SECOND_INPUT, SHIFT, WEIGHTS, image, product,
+    sequence,
 };
 pub use nest::Nest;
 pub use operand::{Dimension, Operand, Role};

@@ -1,13 +1,14 @@
 //! A loop nest and its settings.
 
 use super::checks::{non_negative_at, positive_at};
+use super::cuts::Cuts;
 use super::operand::{NONE, Tensor};
 use super::set::Set;
 use super::{Operand, Role, Window};
 use crate::int::{fit, positive};
 use crate::layout::View;
 use crate::num::Num;
-use crate::storage::{between, read, write};
+use crate::storage::between;
 use crate::{Argument, Error, Int, Quantity};
 
 /// The loops of a layer and the tensors that they touch, ready to be [fitted](Self::fit) into local
@@ -18,12 +19,14 @@ use crate::{Argument, Error, Int, Quantity};
 /// and the constructors after it build the usual layers in one line.
 ///
 /// `MAX_RANK`, at most 16, bounds the axes, the dimensions of one operand, and the different
-/// windows. Operands have numbers below `MAX_OPERANDS`. `Nest::<u32>` holds any layer of a network
-/// on images. Write the type so in a call too, as in `Nest::<u32>::pooling(..)`: with a bare
-/// `Nest::`, Rust does not fill in the two defaults. Each step takes O(operands × rank) at most.
+/// windows. Operands have numbers below `MAX_OPERANDS`. `Nest::<u32>` holds a ready-made layer on
+/// images, and `Nest::<u32, 4, 7>` one that also has a [`shift`](Self::shift). Write the type so in
+/// a call too, as in `Nest::<u32>::pooling(..)`: with a bare `Nest::`, Rust does not fill in the two
+/// defaults. Each step takes O(operands × rank) at most.
 ///
 /// | Setting | Default |
 /// | --- | --- |
+/// | [`engine`](Self::engine) | none, so blocks start and end at any byte |
 /// | [`slots`](Self::slots) | 2, which is double buffering |
 /// | [`align`](Self::align) | 4 bytes |
 /// | [`row_cost`](Self::row_cost) | 16 |
@@ -54,16 +57,20 @@ use crate::{Argument, Error, Int, Quantity};
 pub struct Nest<T: Int, const MAX_RANK: usize = 4, const MAX_OPERANDS: usize = 6> {
     pub(super) rank: usize,
     pub(super) extents: [Num<T>; MAX_RANK],
-    pub(super) grains: [Num<T>; MAX_RANK],
-    pub(super) uncut: Set,
-    /// Those of `uncut` that stay whole only until there is an accumulator.
+    pub(super) cuts: Cuts<T, MAX_RANK>,
+    /// The uncut axes that stay whole only until there is an accumulator.
     pub(super) awaiting_accumulator: Set,
+    pub(super) has_accumulator: bool,
+    /// How many of the output's innermost dimensions make up its channels.
+    pub(super) channel_rank: u8,
     pub(super) tensors: [Tensor<T, MAX_RANK>; MAX_OPERANDS],
     /// Few dimensions have a window, so they share this list and the nest stays small.
     pub(super) windows: [Window<T>; MAX_RANK],
     pub(super) window_axes: [u8; MAX_RANK],
     pub(super) slots: usize,
     pub(super) align: usize,
+    /// The engine's alignment, or 0 if there is no engine.
+    pub(super) word_bytes: u32,
     pub(super) row_cost: u64,
     pub(super) step_cost: u64,
 }
@@ -84,6 +91,9 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     /// Makes `operand` the one with this number, in place of any that had it.
     /// [Example](Self#example).
     ///
+    /// If it replaces the [accumulator](Self::accumulator), the reductions stay whole from then on,
+    /// unless it is itself scratch that follows every axis of the output.
+    ///
     /// # Errors
     /// An error names the operand and the axis if the operand uses an axis that is missing or uses
     /// one twice, if it has a window but is not an input, if a window's outputs are not its axis's
@@ -92,6 +102,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     #[inline]
     pub fn operand(mut self, number: usize, operand: Operand<T>) -> Result<Self, Error> {
         self.set_operand(number, &operand)?;
+        self.check_accumulator();
         Ok(self)
     }
 
@@ -104,13 +115,12 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     pub fn grain(mut self, axis: usize, grain: T) -> Result<Self, Error> {
         self.check_axis(axis)?;
         let grain = positive_at(grain, Argument::Grain, axis)?;
-        self.add_grain(axis, grain);
+        self.cuts.add_grain(axis, grain);
         Ok(self)
     }
 
     /// Gives a [`grain`](Self::grain) to each axis that is innermost in an operand so far. In the
-    /// ready-made layers those are the channels, which DMA engines and vector units want in groups.
-    /// [Example](super#example).
+    /// ready-made layers those are the channels, which vector units want in groups.
     ///
     /// # Errors
     /// If `grain` is not positive.
@@ -123,7 +133,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
             .filter_map(|tensor| tensor.links.get(tensor.given_rank().wrapping_sub(1)));
         let axes = innermost.map(|link| Set::of(link.axis.into()));
         for axis in axes.fold(Set::EMPTY, Set::with).members() {
-            self.add_grain(axis, grain);
+            self.cuts.add_grain(axis, grain);
         }
         Ok(self)
     }
@@ -136,10 +146,10 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     pub fn may_cut(mut self, axis: usize, is_allowed: bool) -> Result<Self, Error> {
         self.check_axis(axis)?;
         self.awaiting_accumulator = self.awaiting_accumulator.without(Set::of(axis));
-        self.uncut = if is_allowed {
-            self.uncut.without(Set::of(axis))
+        self.cuts.uncut = if is_allowed {
+            self.cuts.uncut.without(Set::of(axis))
         } else {
-            self.uncut.with(Set::of(axis))
+            self.cuts.uncut.with(Set::of(axis))
         };
         Ok(self)
     }
@@ -188,7 +198,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         Ok(self)
     }
 
-    /// Starts every slot at a multiple of `align` bytes.
+    /// Starts every slot at a multiple of `align` bytes, and of the [engine](Self::engine)'s alignment.
     ///
     /// # Errors
     /// If `align` is 0, or makes a point [several elements](Operand) with no room for their
@@ -196,10 +206,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     #[inline]
     pub fn align(mut self, align: usize) -> Result<Self, Error> {
         positive(align, Argument::Align)?;
-        self.align = align;
-        for tensor in self.tensors.iter_mut().filter(|it| it.role.is_some()) {
-            tensor.set_point_bytes(tensor.point_bytes(), align)?;
-        }
+        self.set_align(align)?;
         Ok(self)
     }
 
@@ -250,32 +257,22 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         Self {
             rank: 0,
             extents: [Num::zero(); MAX_RANK],
-            grains: [Num::one(); MAX_RANK],
-            uncut: Set::EMPTY,
+            cuts: Cuts {
+                grains: [Num::one(); MAX_RANK],
+                uncut: Set::EMPTY,
+            },
             awaiting_accumulator: Set::EMPTY,
+            has_accumulator: false,
+            channel_rank: 1,
             tensors: [Tensor::absent(); MAX_OPERANDS],
             windows: [Window::identity(Num::zero()); MAX_RANK],
             window_axes: [NONE; MAX_RANK],
             slots: 2,
             align: 4,
+            word_bytes: 0,
             row_cost: 16,
             step_cost: 512,
         }
-    }
-
-    /// The least common multiple. If that does not fit `T`, no extent is long enough to be cut.
-    fn add_grain(&mut self, axis: usize, grain: Num<T>) {
-        let earlier = read(&self.grains, axis);
-        let (mut common, mut rest) = (earlier, grain);
-        while !rest.is_zero() {
-            (common, rest) = (rest, common.div_rem(rest).1);
-        }
-        let both = earlier.over(common).checked_mul(grain);
-        write(
-            &mut self.grains,
-            axis,
-            both.unwrap_or(Num::new(T::PLAN_MAX)),
-        );
     }
 
     /// Adds one of what will be `rank` axes.

@@ -132,7 +132,7 @@ pub(super) struct Tensor<T: Int, const MAX_RANK: usize> {
     pub(super) has_window: bool,
     /// Whether its slots were set for it alone, so that the nest's number leaves them be.
     pub(super) has_own_slots: bool,
-    /// Whether it is the ready-made bias or accumulator, which those steps may replace.
+    /// Whether it is a ready-made operand such as the bias, which the same step may replace.
     pub(super) is_ready_made: bool,
     pub(super) axes: Set,
     pub(super) links: [Link; MAX_RANK],

@@ -6,30 +6,39 @@
 //! high even with every later axis at the largest size that it could take alone.
 
 use super::cost::{Counts, Passes};
+use super::cuts::Cuts;
 use super::long::Long;
 use super::loops::over_rounding_up;
+use super::orders::{Order, no_loops};
 use super::set::Set;
 use super::{Nest, Tiling, Window};
 use crate::int::non_negative;
-use crate::layout::PerAxis;
 use crate::num::Num;
 use crate::storage::{between, numbered, read, write};
 use crate::{Argument, Error, Int, Quantity};
 
-type Order<const MAX_RANK: usize> = PerAxis<usize, MAX_RANK>;
+/// The most work of one pass, where a trial of some sizes counts once for each axis.
+const WORK_LIMIT: u32 = 1 << 24;
+/// The most that one set of axes may take of the coarse pass, so that others get their turn.
+const COARSE_SHARE: u32 = WORK_LIMIT >> 6;
 
 impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK, MAX_OPERANDS> {
-    /// The tiling of least [cost](Tiling::cost) that takes at most `budget` bytes of local memory.
-    /// A budget above `T::MAX` counts as that. [Example](super#example).
+    /// The tiling of least [cost](Tiling::cost), among those that cut each axis evenly and take at
+    /// most `budget` bytes of local memory. A budget above `T::MAX` counts as that.
+    /// [Example](super#example).
     ///
-    /// The search is exact over every order of the loops and, for an axis of `g` grains, the sizes
-    /// of `⌈g / c⌉` grains for each number of blocks `c`. There are at most `2√g` of those. The time
-    /// follows the product of the choices at worst, though bounds rule out most.
+    /// It compares every order of the loops and, for an axis of `g` grains, the sizes of `⌈g / c⌉`
+    /// grains for each number of blocks `c`. An uneven cut, which [`Tiling::new`] accepts, can cost
+    /// less.
+    ///
+    /// Its work is bounded. After 2²⁴ / rank trials it spends at most as many again on sizes that
+    /// are a quarter apart, and returns the cheapest tiling that it saw. A layer of a network takes
+    /// far fewer.
     ///
     /// # Errors
     /// [`Error::OverLocalMemory`], with the least budget that is enough. Also if there is no output
-    /// or `budget` is negative, or if the best tiling's cost does not fit `u64`, or [`Tiling::new`]
-    /// finds it too large for `T` or `usize`.
+    /// or `budget` is negative, if the best tiling's cost does not fit `u64`, or if [`Tiling::new`]
+    /// finds it too large for `T` or `usize`, or impossible for the [`engine`](Self::engine).
     pub fn fit(&self, budget: impl Int) -> Result<Tiling<T, MAX_RANK, MAX_OPERANDS>, Error> {
         let (sizes, order) = self.search(non_negative(budget, Argument::Budget)?)?;
         // An empty axis has no size of its own, and any will do.
@@ -40,25 +49,14 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     fn search(&self, budget: u64) -> Result<([Num<T>; MAX_RANK], Order<MAX_RANK>), Error> {
         let kept = self.output()?.axes;
         // Offsets in local memory are `T`s, so no more of it can be used.
-        let mut search = Search::new(self, budget.min(T::PLAN_MAX));
+        let mut search = Search::new(self, &self.allowed_cuts()?, budget.min(T::PLAN_MAX));
         if self.is_idle(kept) {
             return Ok(search.best);
         }
-        let mut least_footprint = u64::MAX;
-        let mut next = Some(Set::EMPTY);
-        while let Some(cut) = next {
-            search.sizes = self.extents;
-            for axis in cut.members() {
-                search.set_size(axis, Num::one());
-            }
-            let footprint = self.footprint(&search.sizes, cut);
-            least_footprint = least_footprint.min(footprint);
-            if footprint <= search.budget {
-                for order in (0..u32::MAX).map_while(|number| self.order(cut, kept, number)) {
-                    search.try_sizes(&order);
-                }
-            }
-            next = cut.next_subset_of(search.cuttable);
+        let least_footprint = search.try_cuts(kept);
+        if search.work_left == 0 {
+            search.is_coarse = true;
+            search.try_cuts(kept);
         }
         match (least_footprint, search.best_cost) {
             (u64::MAX, _) => Err(Error::Overflow(Quantity::Footprint)),
@@ -67,42 +65,6 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
             (_, u64::MAX) => Err(Error::Overflow(Quantity::Cost)),
             _ => Ok(search.best),
         }
-    }
-
-    /// One of the orders worth trying, or `None` past the last.
-    ///
-    /// Axes that the same operands use stay together: moving the outer of two in, next to the
-    /// other, adds no pass to any operand.
-    fn order(&self, cut: Set, kept: Set, mut number: u32) -> Option<Order<MAX_RANK>> {
-        let alike = |axis: usize| {
-            let moved = self.tensors.iter().filter(|tensor| tensor.is_moved());
-            moved.fold(cut, |alike, tensor| match tensor.axes.has(axis) {
-                true => alike.within(tensor.axes),
-                false => alike.without(tensor.axes),
-            })
-        };
-        let mut order = no_loops();
-        for group in [cut.within(kept), cut.without(kept)] {
-            let leaders = group.members().filter(|&it| alike(it).first() == Some(it));
-            let mut leaders = leaders.map(Set::of).fold(Set::EMPTY, Set::with);
-            while let Some(choice) = number.checked_rem(leaders.len()) {
-                number = number.checked_div(leaders.len())?;
-                let leader = leaders.members().nth(choice as usize)?;
-                leaders = leaders.without(Set::of(leader));
-                for axis in alike(leader).members() {
-                    write(&mut order.values, order.rank, axis);
-                    order.rank = order.rank.wrapping_add(1);
-                }
-            }
-        }
-        (number == 0).then_some(order)
-    }
-}
-
-fn no_loops<const MAX_RANK: usize>() -> Order<MAX_RANK> {
-    PerAxis {
-        values: [0; MAX_RANK],
-        rank: 0,
     }
 }
 
@@ -141,6 +103,7 @@ struct Search<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> {
     nest: &'a Nest<T, MAX_RANK, MAX_OPERANDS>,
     budget: u64,
     cuttable: Set,
+    grain_sizes: [Num<T>; MAX_RANK],
     /// The number of grains in each axis.
     grains: [Num<T>; MAX_RANK],
     least_reads: [LeastReads; MAX_RANK],
@@ -149,36 +112,86 @@ struct Search<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> {
     sizes: [Num<T>; MAX_RANK],
     best: ([Num<T>; MAX_RANK], Order<MAX_RANK>),
     best_cost: u64,
+    work_left: u32,
+    /// Whether it skips sizes, since trying them all took too long.
+    is_coarse: bool,
 }
 
 impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     Search<'a, T, MAX_RANK, MAX_OPERANDS>
 {
-    fn new(nest: &'a Nest<T, MAX_RANK, MAX_OPERANDS>, budget: u64) -> Self {
+    fn new(
+        nest: &'a Nest<T, MAX_RANK, MAX_OPERANDS>,
+        cuts: &Cuts<T, MAX_RANK>,
+        budget: u64,
+    ) -> Self {
         let mut search = Self {
             nest,
             budget,
             cuttable: Set::EMPTY,
+            grain_sizes: cuts.grains,
             grains: nest.extents,
             least_reads: [LeastReads::default(); MAX_RANK],
             uncut_counts: nest.counts(&nest.extents),
             sizes: nest.extents,
             best: (nest.extents, no_loops()),
             best_cost: u64::MAX,
+            work_left: 0,
+            is_coarse: false,
         };
-        for (axis, (grains, &grain)) in numbered(search.grains.iter_mut().zip(&nest.grains)) {
+        for (axis, (grains, &grain)) in numbered(search.grains.iter_mut().zip(&cuts.grains)) {
             *grains = over_rounding_up(*grains, grain);
-            if *grains > Num::one() && !nest.uncut.has(axis) {
+            if *grains > Num::one() && !cuts.uncut.has(axis) {
                 search.cuttable = search.cuttable.with(Set::of(axis));
             }
         }
         let windows = nest.windows.iter().zip(nest.window_axes);
         for (least, (window, axis)) in search.least_reads.iter_mut().zip(windows) {
-            if let Some(&grain) = nest.grains.get(axis as usize) {
+            if let Some(&grain) = cuts.grains.get(axis as usize) {
                 *least = LeastReads::new(window, grain);
             }
         }
         search
+    }
+
+    /// One pass over the sets of axes to cut. Returns the least footprint, even if work runs out.
+    fn try_cuts(&mut self, kept: Set) -> u64 {
+        let share = if self.is_coarse {
+            COARSE_SHARE
+        } else {
+            WORK_LIMIT
+        };
+        let (nest, mut least_footprint) = (self.nest, u64::MAX);
+        let mut next = Some(Set::EMPTY);
+        self.work_left = WORK_LIMIT;
+        while let Some(cut) = next {
+            self.sizes = nest.extents;
+            for axis in cut.members() {
+                self.set_size(axis, Num::one());
+            }
+            let footprint = nest.footprint(&self.sizes, cut);
+            least_footprint = least_footprint.min(footprint);
+            let reserved = self.work_left.saturating_sub(share);
+            self.work_left = self.work_left.min(share);
+            let mut number = 0;
+            while footprint <= self.budget
+                && self.spend()
+                && let Some(order) = nest.order(cut, kept, number)
+            {
+                self.try_sizes(&order);
+                number = number.wrapping_add(1);
+            }
+            self.work_left = self.work_left.wrapping_add(reserved);
+            next = cut.next_subset_of(self.cuttable);
+        }
+        least_footprint
+    }
+
+    /// Pays for one trial, and returns whether there is work left.
+    #[inline]
+    fn spend(&mut self) -> bool {
+        self.work_left = self.work_left.saturating_sub(self.nest.rank as u32);
+        self.work_left > 0
     }
 
     /// Tries every choice of sizes for the axes of `order`. One grain of each is known to fit.
@@ -195,9 +208,15 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
         let mut depth = 0;
         while let (Some([axis, later @ ..]), Some(most)) =
             (order.get(depth..), limits.get_mut(depth))
+            && self.spend()
         {
             let grains = self.evened(*axis, read(most, *axis));
-            write(most, *axis, grains.saturating_sub(Num::one()));
+            let skipped = if self.is_coarse {
+                grains.shifted_down(2)
+            } else {
+                Num::zero()
+            };
+            write(most, *axis, grains.saturating_sub(skipped.max(Num::one())));
             self.count_at_best(&mut counts, *axis, grains);
             for &axis in later {
                 self.count_at_best(&mut counts, axis, read(most, axis));
@@ -238,6 +257,7 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
             let (mut low, mut high) = (Num::one(), read(&most, axis));
             let mut probe = high;
             while low < high {
+                self.spend();
                 self.set_size(axis, probe);
                 if self.nest.footprint(&self.sizes, passes.cut) <= self.budget {
                     low = probe;
@@ -261,7 +281,7 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
 
     #[inline]
     fn set_size(&mut self, axis: usize, grains: Num<T>) -> Num<T> {
-        let size = grains * read(&self.nest.grains, axis);
+        let size = grains * read(&self.grain_sizes, axis);
         write(&mut self.sizes, axis, size);
         size
     }

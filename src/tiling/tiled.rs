@@ -15,7 +15,7 @@ use crate::{Argument, Error, Int, Quantity};
 
 /// A [`Nest`] cut into blocks, with a place in local memory for each.
 ///
-/// [`Nest::fit`] finds the best one. Its [`sizes`](Self::sizes) and [`order`](Self::order) are all
+/// [`Nest::fit`] searches for one. Its [`sizes`](Self::sizes) and [`order`](Self::order) are all
 /// that [`new`](Self::new) needs to make it again, so firmware can leave out the search.
 ///
 /// # Example
@@ -70,6 +70,9 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Tiling<T, MAX_RAN
     /// one itself. Also if there is no output, there is not one positive size for each axis, `order`
     /// repeats an axis or has an unknown one, the footprint or an operand's elements do
     /// not fit `T`, or the number of steps does not fit `usize`.
+    ///
+    /// With an [`engine`](Nest::engine), [`Error::OperandMisaligned`] if it can copy no tiling's
+    /// blocks. Each operand's bytes must then fit `T` too, and the footprint `usize`.
     pub fn new(
         nest: &Nest<T, MAX_RANK, MAX_OPERANDS>,
         sizes: &[T],
@@ -178,12 +181,12 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Tiling<T, MAX_RAN
     fn set_sizes(&mut self, sizes: &[T]) -> Result<Set, Error> {
         let nest = &self.nest;
         exact_len(sizes.len(), nest.rank, Argument::Sizes)?;
-        let mut cut = Set::EMPTY;
+        let (cuts, mut cut) = (nest.allowed_cuts()?, Set::EMPTY);
         for (axis, (slot, &size)) in numbered(self.loops.iter_mut().zip(sizes)) {
             let size = positive_at(size, Argument::Sizes, axis)?;
             *slot = Loop::new(read(&nest.extents, axis), size);
             if size < slot.extent {
-                if nest.uncut.has(axis) || !size.div_rem(read(&nest.grains, axis)).1.is_zero() {
+                if cuts.uncut.has(axis) || !size.div_rem(read(&cuts.grains, axis)).1.is_zero() {
                     return Err(Error::BadBlockSize { axis });
                 }
                 cut = cut.with(Set::of(axis));
@@ -252,6 +255,10 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Tiling<T, MAX_RAN
                 self.slot_count = self.slot_count.checked_add(count).ok_or(too_large)?;
             }
             element_bytes >>= 1;
+        }
+        if nest.word_bytes > 0 {
+            // A copy has at most a descriptor for each byte, and those are counted in `usize`.
+            fit::<usize>(footprint, Quantity::Footprint)?;
         }
         self.footprint = Num::of(narrowed::<T>(footprint, Quantity::Footprint)?);
         Ok(())

@@ -30,7 +30,8 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     /// count bytes from the start of the operand and of local memory.
     ///
     /// # Errors
-    /// Those of [`Transfers::new`], which also says what this costs.
+    /// None for a load or a store, if the nest was given this [`engine`](super::Nest::engine).
+    /// Otherwise those of [`Transfers::new`], which also says what this costs.
     #[inline(always)]
     pub fn transfers<const LOOPS: usize>(
         &self,

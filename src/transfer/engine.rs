@@ -47,7 +47,7 @@ pub struct LoopLimit {
 impl LoopLimit {
     /// A loop that goes round at most `max_count` times, with a stride in bytes that is within
     /// `stride` on each side. The stride is a pitch, unless the engine counts
-    /// [gaps](Engine::gaps).
+    /// [gaps](Engine::gaps) or [jumps](Engine::jumps).
     ///
     /// A loop whose `max_count` is 1 is never used, so an engine that is described at run time can
     /// have fewer loops than its type.
@@ -58,6 +58,15 @@ impl LoopLimit {
             max_stride: *stride.end(),
         }
     }
+}
+
+/// What the loops' stride limits bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(super) enum Stride {
+    Pitch,
+    Jump,
+    Gap,
 }
 
 /// The limits of a DMA engine whose descriptors have `LOOPS` loops. All figures are in bytes.
@@ -83,11 +92,11 @@ impl LoopLimit {
 #[must_use]
 pub struct Engine<const LOOPS: usize> {
     pub(super) max_len: u32,
-    pub(super) align: u32,
+    pub(crate) align: u32,
     pub(super) max_bytes: Option<u32>,
     pub(super) loops: [LoopLimit; LOOPS],
     pub(super) packed: Option<Side>,
-    pub(super) counts_gaps: bool,
+    pub(super) stride: Stride,
 }
 
 impl<const LOOPS: usize> Engine<LOOPS> {
@@ -99,7 +108,7 @@ impl<const LOOPS: usize> Engine<LOOPS> {
             max_bytes: None,
             loops,
             packed: None,
-            counts_gaps: false,
+            stride: Stride::Pitch,
         }
     }
 
@@ -126,6 +135,35 @@ impl<const LOOPS: usize> Engine<LOOPS> {
         Self {
             max_bytes: Some(max_bytes),
             ..self
+        }
+    }
+
+    /// Says that each loop's stride limit bounds its [jump](super::Descriptor::jumps), from the
+    /// start of a round's last run to the next round, and not its pitch.
+    pub const fn jumps(self) -> Self {
+        Self {
+            stride: Stride::Jump,
+            ..self
+        }
+    }
+
+    /// The same engine in a type with `MORE` loops, the new ones unused, in O(`MORE`). Engines that
+    /// are chosen at run time can then share one type, and one copy of the planner.
+    pub const fn with_loops<const MORE: usize>(self) -> Engine<MORE> {
+        const { assert!(MORE >= LOOPS, "an engine cannot lose loops") };
+        let mut loops = [LoopLimit::new(1, 0..=0); MORE];
+        let (mut from, mut to) = (self.loops.as_slice(), loops.as_mut_slice());
+        while let ([limit, later @ ..], [slot, rest @ ..]) = (from, to) {
+            *slot = *limit;
+            (from, to) = (later, rest);
+        }
+        Engine {
+            max_len: self.max_len,
+            align: self.align,
+            max_bytes: self.max_bytes,
+            loops,
+            packed: self.packed,
+            stride: self.stride,
         }
     }
 
@@ -162,15 +200,10 @@ impl<const LOOPS: usize> Engine<LOOPS> {
         Ok(())
     }
 
-    /// The greatest multiple of `align` within `bytes`.
-    #[inline]
-    pub(super) fn round_down(&self, bytes: u32) -> u32 {
-        bytes.wrapping_sub(bytes.checked_rem(self.align).unwrap_or(0))
-    }
-
+    /// The longest run, before it is rounded down to the alignment.
     #[inline]
     pub(super) fn longest_run(&self) -> u32 {
-        self.round_down(self.max_len.min(self.max_bytes.unwrap_or(u32::MAX)))
+        self.max_len.min(self.max_bytes.unwrap_or(u32::MAX))
     }
 }
 
@@ -179,7 +212,7 @@ impl Engine<1> {
     /// the next, and not the pitch.
     pub const fn gaps(self) -> Self {
         Self {
-            counts_gaps: true,
+            stride: Stride::Gap,
             ..self
         }
     }

@@ -1,39 +1,70 @@
 //! Giving axes to an engine's loops, so that the fewest descriptors are left.
 
-use super::pair::descends;
+use super::Engine;
+use super::engine::Stride;
 use super::pieces::{Axis, Pieces};
-use super::{Engine, Loop, LoopLimit, Side};
 use crate::Int;
 use crate::num::Num;
 use crate::storage::{numbered, write};
 
 /// Entry 0 says which length the run has: 0 for the longest, or 1 for the shorter one. Each later
-/// entry is the axis of a loop, innermost first, or one past the last axis for none. The outermost
-/// loop has no entry, because it simply takes the axis that leaves the fewest descriptors.
+/// entry is the axis of a loop, innermost first, or one past the last axis for none. After those
+/// come the axes again, with fewer rounds than the loop could take. The outermost loop has no entry,
+/// because it simply takes the axis that leaves the fewest descriptors.
 type Choices<const LOOPS: usize> = [usize; LOOPS];
 
-/// What a loop around the loops so far has to work with.
-#[derive(Clone, Copy)]
-struct Room<T: Int> {
-    /// Its greatest count.
-    rounds: Num<T>,
-    round_bytes: Num<T>,
-}
-
 impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
-    #[inline(never)]
+    #[inline(always)]
     pub fn fit<const MAX_RANK: usize>(
         &mut self,
         outer: &mut [Axis<T>; MAX_RANK],
         engine: &Engine<LOOPS>,
+        element_bytes: Num<T>,
+    ) {
+        let mut unit = engine.align;
+        if self.bytes.len > Num::of(engine.longest_run()) {
+            unit = self.best_unit(outer, engine, element_bytes);
+        }
+        self.fit_in_units(outer, engine, unit);
+    }
+
+    /// What a run that must be cut is a multiple of: whole elements too, unless that takes more
+    /// descriptors than the engine's alignment alone.
+    #[cold]
+    #[inline(never)]
+    fn best_unit<const MAX_RANK: usize>(
+        &self,
+        outer: &[Axis<T>; MAX_RANK],
+        engine: &Engine<LOOPS>,
+        element_bytes: Num<T>,
+    ) -> u32 {
+        let count = |unit: u32| {
+            let (mut pieces, mut outer) = (*self, *outer);
+            pieces.fit_in_units(&mut outer, engine, unit);
+            pieces.head(&outer).count
+        };
+        let both = element_bytes.common_multiple(Num::of(engine.align));
+        let both = both.filter(|&both| both <= Num::of(engine.longest_run()));
+        match both.map(|both| both.wide() as u32) {
+            Some(both) if both != engine.align && count(both) <= count(engine.align) => both,
+            _ => engine.align,
+        }
+    }
+
+    #[inline(never)]
+    fn fit_in_units<const MAX_RANK: usize>(
+        &mut self,
+        outer: &mut [Axis<T>; MAX_RANK],
+        engine: &Engine<LOOPS>,
+        unit: u32,
     ) {
         if self.bytes.len.is_zero() {
             return;
         }
         if LOOPS > 1 {
-            self.search(outer, engine);
+            self.search(outer, engine, unit);
         } else {
-            self.cut_runs(engine.longest_run());
+            self.cut_runs(engine.longest_run(), unit);
             self.fill_outermost_loop(outer, engine);
         }
     }
@@ -41,13 +72,27 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
     /// Where the bytes need several runs, and the longest are too far apart for the first loop to
     /// step between them, the longest that are not.
     #[inline(always)]
-    fn shorter_run(&self, engine: &Engine<LOOPS>) -> Option<u32> {
+    fn shorter_run(&self, engine: &Engine<LOOPS>, unit: u32) -> Option<u32> {
         let longest = engine.longest_run();
         if self.bytes.len <= Num::of(longest) {
             return None;
         }
-        let shorter = engine.round_down(engine.loops.first()?.max_stride.try_into().ok()?);
-        (1..longest).contains(&shorter).then_some(shorter)
+        let shorter = engine.loops.first()?.max_stride.try_into().ok()?;
+        (unit..longest).contains(&shorter).then_some(shorter)
+    }
+
+    /// The last choice for a loop. Fewer rounds help only an axis that is too long, or a jump.
+    #[inline(always)]
+    fn last_choice(&self, outer: &[Axis<T>], engine: &Engine<LOOPS>) -> usize {
+        let rounds = engine.loops.iter().map(|limit| limit.max_count);
+        let rounds = Num::of(rounds.fold(u32::MAX, u32::min));
+        let is_long = self.bytes.len > Num::of(engine.longest_run())
+            || outer.iter().any(|axis| axis.len > rounds);
+        let none = self.rank.wrapping_add(1);
+        match is_long || engine.stride == Stride::Jump {
+            true => none.wrapping_mul(2),
+            false => none,
+        }
     }
 
     /// Counts through the choices like an odometer, passing over all that start with a bad one.
@@ -56,6 +101,7 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
         &mut self,
         outer: &mut [Axis<T>; MAX_RANK],
         engine: &Engine<LOOPS>,
+        unit: u32,
     ) {
         let uncut = (*self, *outer);
         let mut choices: Choices<LOOPS> = [0; LOOPS];
@@ -63,7 +109,7 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
         // The last trial is the best one again, so that the stack need not hold that too.
         let mut is_last = false;
         loop {
-            let mut changed = self.follow(&choices, outer, engine);
+            let mut changed = self.follow(&choices, outer, engine, unit);
             if changed == LOOPS {
                 self.fill_outermost_loop(outer, engine);
                 let count = self.head(outer).count;
@@ -77,23 +123,10 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
             }
             *self = uncut.0;
             *outer = uncut.1;
-            if !self.advance(&mut choices, changed) {
+            if !advance(&mut choices, changed, self.last_choice(outer, engine)) {
                 (choices, is_last) = (best, true);
             }
         }
-    }
-
-    /// Moves on to the next choices that differ at or before entry `changed`, if there are any.
-    #[inline(always)]
-    fn advance(&self, choices: &mut Choices<LOOPS>, mut changed: usize) -> bool {
-        while let Some(choice) = choices.get_mut(changed) {
-            if *choice <= if changed == 0 { 0 } else { self.rank } {
-                *choice = choice.wrapping_add(1);
-                return true;
-            }
-            (*choice, changed) = (0, changed.wrapping_sub(1));
-        }
-        false
     }
 
     /// Returns how many of the choices it could follow.
@@ -103,20 +136,26 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
         choices: &Choices<LOOPS>,
         outer: &mut [Axis<T>],
         engine: &Engine<LOOPS>,
+        unit: u32,
     ) -> usize {
         let (run, axes) = match choices.split_first() {
             Some((0, axes)) => (Some(engine.longest_run()), axes),
-            Some((_, axes)) => (self.shorter_run(engine), axes),
+            Some((_, axes)) => (self.shorter_run(engine, unit), axes),
             None => (None, &[][..]),
         };
         let Some(run) = run else {
             return 0;
         };
-        self.cut_runs(run);
-        for (level, (&number, limit)) in numbered(axes.iter().zip(&engine.loops)) {
+        self.cut_runs(run, unit);
+        for (level, (&choice, limit)) in numbered(axes.iter().zip(&engine.loops)) {
+            let shortened = choice.checked_sub(self.rank.wrapping_add(2));
+            let number = shortened.unwrap_or(choice);
             if number <= self.rank {
                 let axis = self.axis(outer, number);
-                let room = self.room(limit, engine);
+                let mut room = self.room(limit, engine);
+                if shortened.is_some() {
+                    room.rounds = self.fewer_rounds(level, axis, room.rounds, engine);
+                }
                 let Some(repeat) = self.loop_over(number, axis, room, limit, engine) else {
                     return level.wrapping_add(1);
                 };
@@ -154,66 +193,17 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
             self.take(outer, level, best);
         }
     }
+}
 
-    #[inline(always)]
-    fn room(&self, limit: &LoopLimit, engine: &Engine<LOOPS>) -> Room<T> {
-        let (mut rounds, round_bytes) = (Num::of(limit.max_count), Num::of(self.first.bytes()));
-        if let Some(max_bytes) = engine.max_bytes {
-            rounds = rounds.min(Num::of(max_bytes).over(round_bytes));
+/// Moves on to the next choices that differ at or before entry `changed`, if there are any.
+#[inline(always)]
+fn advance(choices: &mut [usize], mut changed: usize, last: usize) -> bool {
+    while let Some(choice) = choices.get_mut(changed) {
+        if *choice < if changed == 0 { 1 } else { last } {
+            *choice = choice.wrapping_add(1);
+            return true;
         }
-        Room {
-            rounds,
-            round_bytes,
-        }
+        (*choice, changed) = (0, changed.wrapping_sub(1));
     }
-
-    /// The longest loop over an axis's pieces that can go around the loops so far.
-    #[inline(always)]
-    fn loop_over(
-        &self,
-        number: usize,
-        axis: &Axis<T>,
-        room: Room<T>,
-        limit: &LoopLimit,
-        engine: &Engine<LOOPS>,
-    ) -> Option<Loop<T>> {
-        let count = axis.len.min(room.rounds);
-        if count <= Num::one() {
-            return None;
-        }
-        let (mut least, mut most) = (limit.min_stride, limit.max_stride);
-        if engine.counts_gaps {
-            // A loop over another axis also repeats the run's rest, whose gap is wider.
-            let (len, has_rest) = (Num::of(self.first.len), !self.run_rest.is_zero());
-            let shortest = if has_rest && number != 0 {
-                self.run_rest
-            } else {
-                len
-            };
-            least = least.checked_add_unsigned(len.wide() as u32)?;
-            // The `min` changes nothing, but shows that a constant engine's sum cannot saturate.
-            most = most.saturating_add_unsigned((shortest.wide() as u32).min(engine.max_len));
-        }
-        let pitch_on = |side: Side| {
-            let (start, pitch) = (self.first.start().on(side), axis.pitch.on(side));
-            let signed = pitch.wide() as i32;
-            let is_allowed = match engine.packed == Some(side) {
-                true => pitch == room.round_bytes,
-                false => least <= signed && signed <= most,
-            };
-            // A pitch that only wraps to `signed` leads the other way. Two tests take less stack.
-            if (signed >= 0 && descends(start, pitch)) || !is_allowed {
-                return None;
-            }
-            if signed < 0 && !descends(start, pitch) {
-                return None;
-            }
-            (Num::of(signed) == pitch).then_some(signed)
-        };
-        Some(Loop {
-            count: count.value(),
-            source_pitch: pitch_on(Side::Source)?,
-            destination_pitch: pitch_on(Side::Destination)?,
-        })
-    }
+    false
 }

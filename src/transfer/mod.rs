@@ -13,6 +13,7 @@ mod iter;
 mod pair;
 mod pieces;
 mod presets;
+mod rounds;
 mod streak;
 mod transfers;
 

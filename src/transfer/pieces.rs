@@ -99,12 +99,14 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
         outer.get(number.wrapping_sub(1)).unwrap_or(&self.bytes)
     }
 
+    /// Bytes that are more than `max_len` are cut at a multiple of `unit`, which divides them.
     #[inline(always)]
-    pub fn cut_runs(&mut self, max_len: u32) {
+    pub fn cut_runs(&mut self, max_len: u32, unit: u32) {
         let (len, max_len) = (self.bytes.len, Num::of(max_len));
         if len <= max_len {
             (self.first.len, self.bytes.len) = (len.value(), Num::one());
         } else {
+            let max_len = max_len - max_len.div_rem(Num::of(unit)).1;
             (self.first.len, self.run_rest) = (max_len.value(), self.bytes.group(max_len));
         }
     }

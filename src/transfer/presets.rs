@@ -38,5 +38,9 @@ impl Engine<2> {
     /// The figures are the types of the count and index fields of `EDMA3_RM_PaRAMRegs` in TI's
     /// EDMA3 low-level driver. `edma_config_pset` in Linux's `drivers/dma/ti/edma.c` shows that the
     /// indices are pitches in this mode.
+    ///
+    /// One trigger moves one round of the outer loop, so a descriptor needs `loops[1].count` of
+    /// them, or a channel that is chained to itself. For an A-synchronised transfer, which takes a
+    /// trigger for each run, use `TI_EDMA3.jumps()`.
     pub const TI_EDMA3: Self = Self::new(65_535, [LoopLimit::new(65_535, ANY_I16); 2]);
 }

@@ -17,7 +17,8 @@ use crate::{Argument, Error, Int, Quantity};
 ///
 /// Axes that continue each other on both sides are merged, and those that leave the fewest
 /// descriptors go to the engine's loops. What is too long for its limit is cut into full pieces and
-/// a rest. A later version may need fewer descriptors, and never more.
+/// a rest, or spread over two loops whose counts multiply to it. A run is cut between elements,
+/// unless that takes more descriptors. A later version may need fewer descriptors, and never more.
 ///
 /// # Example
 /// ```
@@ -55,7 +56,7 @@ impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Transfers<T, MAX_RANK, L
     /// views' types differ in `MAX_RANK`, convert one with [`View::with_max_rank`].
     ///
     /// It takes O(rank²) for an engine with at most one loop. With more it tries the ways to give
-    /// axes to loops, which takes O((rank + 2)^`LOOPS`).
+    /// axes to loops, which takes O((2 × rank + 4)^`LOOPS`).
     ///
     /// # Errors
     /// - [`Error::AxisDiffers`] if the shapes differ.
@@ -84,7 +85,7 @@ impl<T: Int, const MAX_RANK: usize, const LOOPS: usize> Transfers<T, MAX_RANK, L
         let (mut pieces, mut outer) = (Pieces::empty(), [Axis::unused(); MAX_RANK]);
         let checked = pieces.describe(&mut outer, &views, engine);
         if checked.is_ok() {
-            pieces.fit(&mut outer, engine);
+            pieces.fit(&mut outer, engine, element_bytes);
         }
         let head = pieces.head(&outer);
         // `?` here would put the move behind a branch.

@@ -1,6 +1,7 @@
 //! Slow, obvious versions of the planners, which go element by element or try everything.
 #![allow(dead_code, reason = "each test file uses some")]
 
+pub mod any_layer;
 pub mod checkpoint;
 pub mod placement;
 pub mod shard;

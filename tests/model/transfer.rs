@@ -21,6 +21,8 @@ pub struct Limits {
     pub max_len: u32,
     pub loops: Vec<Level>,
     pub gap: bool,
+    #[serde(default)]
+    pub jump: bool,
     pub align: u32,
     pub packed: Option<usize>,
     pub max_bytes: Option<u32>,
@@ -69,6 +71,9 @@ impl Limits {
             LoopLimit::new(max_count, stride.0..=stride.1)
         });
         let mut engine = Engine::new(self.max_len, loops).align(self.align);
+        if self.jump {
+            engine = engine.jumps();
+        }
         if let Some(side) = self.packed {
             engine = engine.packed(SIDES[side]);
         }
@@ -80,11 +85,16 @@ impl Limits {
         let mut is_allowed = (1..=self.max_len.into()).contains(&command.len)
             && is_aligned(&command.len)
             && command.start.iter().all(is_aligned);
-        let mut bytes = command.len;
+        let (mut bytes, mut reach) = (command.len, [0, 0]);
         for (&(count, pitches), level) in command.loops.iter().zip(&self.loops) {
             is_allowed &= (1..=level.max_count.into()).contains(&count);
             for (side, pitch) in pitches.into_iter().enumerate().filter(|_| count > 1) {
-                let stride = pitch - if self.gap { command.len } else { 0 };
+                let stride = match (self.gap, self.jump) {
+                    (true, _) => pitch - command.len,
+                    (_, true) => pitch - reach[side],
+                    _ => pitch,
+                };
+                reach[side] += pitch * (count - 1);
                 is_allowed &= is_aligned(&pitch)
                     && match self.packed == Some(side) {
                         true => pitch == bytes,

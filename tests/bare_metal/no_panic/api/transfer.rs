@@ -13,6 +13,8 @@ pub fn link_untyped() {
         Engine::<2>::align,
         Engine::<2>::packed,
         Engine::<2>::max_bytes,
+        Engine::<2>::jumps,
+        Engine::<2>::with_loops::<3>,
         Engine::<2>::check,
         Engine::<1>::gaps,
     ];
