@@ -91,6 +91,10 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
         let (mut least, mut most) = (i64::from(pitch), i64::from(pitch));
         let inner = self.first.loops.iter().zip(&self.taken);
         for (level, (repeat, taken)) in numbered(inner.clone()) {
+            // Until it is taken, the outermost loop holds only the best candidate so far.
+            if taken.axis == usize::MAX {
+                continue;
+            }
             let full = Num::<T>::of(repeat.count);
             let is_left_out = (taken.axis == 0 && !self.run_rest.is_zero())
                 || (inner.clone().take(level))
