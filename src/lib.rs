@@ -1,6 +1,6 @@
 #![doc = include_str!("overview.md")]
 #![no_std]
-#![cfg_attr(not(any(feature = "kernels", feature = "tflite")), forbid(unsafe_code))]
+#![cfg_attr(not(feature = "kernels"), forbid(unsafe_code))]
 #![deny(unsafe_code)]
 #![warn(
     missing_docs,

@@ -73,6 +73,8 @@ mod interval_cases;
 mod shard_cases;
 #[path = "vectors/split.rs"]
 mod split_cases;
+#[path = "vectors/stream.rs"]
+mod stream_cases;
 #[path = "vectors/tiling.rs"]
 mod tiling_cases;
 #[path = "vectors/training.rs"]
@@ -85,6 +87,7 @@ tests! {
         decreasing, weighted, least_peak, budget;
     shard_cases: shards, reshard, mesh;
     split_cases: chunk, cyclic, stages, pack;
+    stream_cases: stream;
     tiling_cases: window, tiling;
     training_cases: training;
     transfer_cases: transfers;

@@ -6,6 +6,7 @@ pub mod checkpoint;
 pub mod placement;
 pub mod shard;
 pub mod split;
+pub mod stream;
 pub mod tensor;
 pub mod tiling;
 pub mod training;

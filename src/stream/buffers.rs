@@ -1,0 +1,112 @@
+//! Which buffers a network has, and how they look to the placement.
+
+use super::tables::{Holding, Network, Slot, Tables};
+use crate::Int;
+use crate::graph::LayerKind;
+use crate::num::Sum;
+use crate::placement::{Buffer, BufferList};
+use crate::storage::{Records, RecordsMut, numbered};
+
+/// Fills in the holdings and the buffers' sizes. Returns the number of buffers, or `None` if their
+/// bytes add up to more than `u64` holds.
+#[inline(never)]
+pub(super) fn lay_out<T: Int>(network: &Network<'_, T>, tables: &mut Tables<'_>) -> Option<usize> {
+    count_rows(network, &mut tables.holdings);
+    let (mut buffers, mut total, mut inputs_end) = (0usize, Sum::zero(), Sum::zero());
+    for position in 0..tables.holdings.len() {
+        let mut holding = tables.holdings.read(position);
+        let mut size;
+        if let Some(tensor) = network.graph.tensors().get(position) {
+            size = match holding.len {
+                1 => Sum::new(tensor.bytes()),
+                _ => Sum::of(tensor.row_bytes()),
+            };
+        } else {
+            let layer = position.wrapping_sub(network.graph.tensors().len());
+            size = network.scratch_before(tables.holdings.shared(), layer, usize::MAX)?;
+            holding.writer = layer.wrapping_add(1);
+            holding.len = match network.kind(layer) {
+                _ if size.is_zero() => 0,
+                LayerKind::Rows => network.steps(layer),
+                _ => 1,
+            };
+        }
+        if !is_fixed(holding) {
+            size = network.after(Sum::zero(), size)?;
+        }
+        let bytes = size.checked_mul(Sum::of(holding.len))?;
+        total = network.after(total, bytes)?;
+
+        holding.first = buffers;
+        tables.holdings.write(position, holding);
+        let mut slot = Slot {
+            size,
+            holding: position,
+            ..Slot::default()
+        };
+        for buffer in holding.buffers() {
+            if is_fixed(holding) {
+                slot.offset = inputs_end;
+                inputs_end += size;
+            }
+            tables.slots.write(buffer, slot);
+        }
+        inputs_end = network.after(inputs_end, Sum::zero())?;
+        buffers = holding.buffers().end;
+    }
+    Some(buffers)
+}
+
+/// The rows of an input are packed, so they cannot move one by one.
+#[inline]
+fn is_fixed(holding: Holding) -> bool {
+    holding.is_input() && holding.len > 1
+}
+
+/// Gives each tensor its writer, and a buffer for each row unless it is solid.
+fn count_rows<T: Int>(network: &Network<'_, T>, holdings: &mut RecordsMut<'_, Holding>) {
+    holdings.fill(Holding::default());
+    for (tensor, given) in numbered(network.graph.tensors()) {
+        holdings.update(tensor, |holding| holding.len = given.rows());
+    }
+    let make_solid = |holding: &mut Holding| holding.len = 1;
+    for (layer, given) in numbered(network.graph.layers()) {
+        for source in given.reads() {
+            if network.slide(layer, source).is_none() {
+                holdings.update(source.tensor(), make_solid);
+            }
+        }
+        for &tensor in given.writes() {
+            holdings.update(tensor, |holding| holding.writer = layer.wrapping_add(1));
+            if network.kind(layer) != LayerKind::Rows {
+                holdings.update(tensor, make_solid);
+            }
+        }
+    }
+    for &tensor in network.graph.outputs() {
+        holdings.update(tensor, make_solid);
+    }
+}
+
+/// Buffers whose lifetimes are known.
+pub(super) struct ToPlace<'a> {
+    pub(super) holdings: Records<'a, Holding>,
+    pub(super) slots: Records<'a, Slot>,
+    pub(super) align: Sum,
+}
+
+impl BufferList<u64> for ToPlace<'_> {
+    fn count(&self) -> usize {
+        self.slots.len()
+    }
+
+    fn buffer(&self, position: usize) -> Buffer<u64> {
+        let slot = self.slots.read(position);
+        let buffer = Buffer::new(slot.size.wide(), slot.born..slot.died);
+        if is_fixed(self.holdings.read(slot.holding)) {
+            buffer.fixed_at(slot.offset.wide())
+        } else {
+            buffer.align(self.align.wide())
+        }
+    }
+}
