@@ -10,9 +10,11 @@
 
 mod compile;
 mod error;
+mod extend;
 mod families;
 mod lower;
 mod model;
+mod offline;
 mod operator;
 mod read;
 #[allow(unsafe_code, warnings, clippy::all, clippy::pedantic, clippy::restriction)]

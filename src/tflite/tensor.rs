@@ -22,6 +22,8 @@ pub struct Tensor<'a> {
     /// A constant's bytes, which may be sparse or compressed: see [`Self::constant`].
     pub(super) data: Option<Cow<'a, [u8]>>,
     pub(super) sparse: bool,
+    /// The elements of its stored shape, if an interpreter gives it room among the activations.
+    pub(super) allocated: Option<usize>,
     /// State that an operator keeps from run to run.
     pub(super) variable: bool,
     /// A bit for each axis whose length the converter did not know.
