@@ -111,6 +111,10 @@ fn reads_a_profile_however_it_was_saved() {
             .replace(",1,1,", ",TRUE,True,")
             .replace(",1,0,", ",true,FALSE,"),
         each_row(|cells| Vec::from_iter(cells.into_iter().rev()).join(" , ")),
+        RESNET
+            .replace("saves_", "Saves ")
+            .replace(",inner", ",Inner (bytes)"),
+        format!("ResNet-50\n# batch 8\n{}", RESNET.replace(',', ";")),
         each_row(|cells| cells[1..].join(",")),
     ] {
         assert_eq!(
@@ -130,6 +134,15 @@ fn names_the_row_of_a_bad_profile() {
             "row 4: `inner` is \"2.5\"",
         ),
         ("a,1,2,3,2,0,4", "row 2: `saves_input` is \"2\""),
+        ("a,1,2,3,1,0,4\nTotal,1,2,3,,,4", "row 3: this is a total"),
+        (
+            "a,1,2,3,1,0,4\nb,1,2,3,1,0,4\n,2,4,6,2,0,8",
+            "row 4: this is a total",
+        ),
+        (
+            "a,1,2,3,1,0,4\nb,1,2,3,0,0,4\nTotal,2,4,6,1,0,8",
+            "row 4: this is a total",
+        ),
         ("a,1,2,3,1,0,-4", "row 2: `cost` is \"-4\""),
         (
             "a,1,2,3,1,0",

@@ -4,7 +4,10 @@
 mod checkpoint;
 #[path = "../support/examples.rs"]
 mod examples;
+mod files;
 #[path = "../model/mod.rs"]
 mod model;
 mod place;
 mod shard;
+mod stored;
+mod tables;

@@ -80,12 +80,20 @@ fn a_capacity_is_met_or_refused() {
         &fits,
         &["Peak 180 0.0%", "The peak fits the capacity of 1024 bytes."],
     );
-    let cause = "no placement fits the capacity: the best peak reached is 180 bytes";
+    let cause = "no placement fits the capacity of 179 bytes: the best peak reached is 180 bytes.\n\
+                 It is proven that none fits.\n\
+                 The most memory is alive at step 1, 180 bytes in 2 buffers:\n           \
+                 100  buffer \"a\" in row 2\n            \
+                 80  buffer \"b\" in row 3\n";
     assert_refused(&mut place("over.csv", THREE, "--capacity 179"), cause);
+
+    let fixed = "id,lower,upper,size,offset\na,0,1,8,\nb,1,2,4,100\n";
+    let cause = "ends past the capacity:\n             4  buffer \"b\" in row 3, fixed at 100";
+    assert_refused(&mut place("over.csv", fixed, "--capacity 50"), cause);
 }
 
 #[test]
-fn a_long_search_shows_progress_and_stops_at_its_effort() {
+fn a_long_search_stops_at_its_effort_or_its_time() {
     let mut seed = 1u64;
     let below = |limit| {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -99,16 +107,15 @@ fn a_long_search_shows_progress_and_stops_at_its_effort() {
         let steps = buffer.lifetime();
         rows += &format!("{id},{},{},{}\n", steps.start, steps.end, buffer.size());
     }
-    let output = place("hard.csv", &rows, "--capacity 1000 --effort 1100000")
-        .output()
-        .unwrap();
-    let messages = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(
-        messages.starts_with("searching: the best peak is "),
-        "{messages}"
-    );
-    assert!(messages.contains("was found at this effort"), "{messages}");
+    for (limit, remedy) in [
+        ("--effort 1100000", "More --effort"),
+        ("--timeout 0", "A longer --timeout"),
+    ] {
+        assert_refused(
+            &mut place("hard.csv", &rows, &format!("--capacity 1000 {limit}")),
+            &format!("It is not proven that none fits. {remedy} may find one.\nThe most memory"),
+        );
+    }
 
     let quick = printed(&mut place("hard.csv", &rows, "--effort 0"));
     assert_rows(

@@ -1,9 +1,259 @@
-//! The user's files.
+//! Every file that a run reads or writes. None is replaced until all of the outputs are ready.
 
-use std::path::Path;
+use std::fmt::Display;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
 
-use crate::Result;
+use bytesize::ByteSize;
+use same_file::Handle;
+use tempfile::NamedTempFile;
 
-pub fn save(path: &Path, picture: &svg::Document) -> Result {
-    Ok(svg::save(path, picture).map_err(|error| format!("cannot write {path:?}: {error}"))?)
+use crate::{Result, terminal};
+
+const MAX_INPUT: ByteSize = ByteSize::gib(2);
+/// Linux follows as many.
+const MAX_LINKS: usize = 40;
+
+#[derive(Default)]
+pub struct Files {
+    inputs: Vec<(PathBuf, Handle)>,
+    claimed: Vec<Output>,
+    ready: Vec<(Output, Vec<u8>)>,
+}
+
+/// Leave to write one file.
+#[derive(Clone)]
+pub struct Output {
+    flag: &'static str,
+    /// The name that the user gave.
+    path: PathBuf,
+    target: Target,
+}
+
+#[derive(Clone, PartialEq)]
+enum Target {
+    /// A regular file, which need not exist yet, by its name with no link in it.
+    File(PathBuf),
+    /// The file that the shell has opened for the report. Replacing it would lose the report.
+    Stdout,
+    Stderr,
+    /// A device or a pipe.
+    Stream,
+}
+
+impl Files {
+    /// Read every input before claiming any output.
+    /// Each part goes to `check` as it comes, so that a huge file is refused early.
+    pub fn read_checked(
+        &mut self,
+        path: &Path,
+        mut check: impl FnMut(&[u8]) -> Result,
+    ) -> Result<Vec<u8>> {
+        let failed = |error| format!("cannot read {path:?}: {error}");
+        let mut file = File::open(path).map_err(failed)?;
+        let stated = file.metadata().map_err(failed)?.len();
+        let mut bytes = Vec::new();
+        loop {
+            let start = bytes.len();
+            if stated.max(start as u64) > MAX_INPUT.as_u64() {
+                return Err(format!("{path:?} is over the limit of {MAX_INPUT}").into());
+            }
+            let mut part = Read::by_ref(&mut file).take(1 << 20);
+            if part.read_to_end(&mut bytes).map_err(failed)? == 0 {
+                break;
+            }
+            check(&bytes[start..])?;
+        }
+        if path.is_file() {
+            let handle = Handle::from_file(file).map_err(failed)?;
+            self.inputs.push((path.to_owned(), handle));
+        }
+        Ok(bytes)
+    }
+
+    /// Checks, before the work starts, that `path` can be written and is no other file of this run.
+    pub fn claim(&mut self, flag: &'static str, path: &Path) -> Result<Output> {
+        let handle = handle(path);
+        let is_same = |input: &&(_, Handle)| handle.as_ref() == Some(&input.1);
+        if let Some((input, _)) = self.inputs.iter().find(is_same) {
+            return Err(format!("{flag} {path:?} would replace the input {input:?}").into());
+        }
+        self.claim_for_update(flag, path)
+    }
+
+    /// As [`claim`](Self::claim), for an output that holds all of the input and so may replace it.
+    pub fn claim_for_update(&mut self, flag: &'static str, path: &Path) -> Result<Output> {
+        let output = Output {
+            flag,
+            path: path.to_owned(),
+            target: target(path).map_err(|error| cannot_write(path, error))?,
+        };
+        if let Some(other) = self.claimed.iter().find(|other| other.is_same(&output)) {
+            let (other_flag, other) = (other.flag, &other.path);
+            return Err(
+                format!("{other_flag} {other:?} and {flag} {path:?} are the same file").into(),
+            );
+        }
+        self.claimed.push(output.clone());
+        Ok(output)
+    }
+
+    /// Claims the file of `--svg`. In `--svg list.csv`, the user has left the picture's name out.
+    pub fn claim_picture(&mut self, path: Option<&Path>) -> Result<Option<Output>> {
+        let Some(path) = path else { return Ok(None) };
+        let output = self.claim("--svg", path)?;
+        let is_svg = |ending: &std::ffi::OsStr| ending.eq_ignore_ascii_case("svg");
+        if matches!(output.target, Target::File(_)) && !path.extension().is_some_and(is_svg) {
+            let mut start = Vec::new();
+            if let Ok(file) = File::open(path) {
+                file.take(4).read_to_end(&mut start)?;
+            }
+            if !b"<svg".starts_with(&start) {
+                let cause = "would replace a file that is not a picture";
+                return Err(format!("--svg {path:?} {cause}").into());
+            }
+        }
+        Ok(Some(output))
+    }
+
+    /// Keeps the contents until [`finish`](Self::finish).
+    pub fn write(&mut self, output: Output, contents: impl Into<Vec<u8>>) {
+        self.ready.push((output, contents.into()));
+    }
+
+    /// Writes every output and prints the report, or else leaves every file as it was.
+    pub fn finish(self, report: &str) -> Result {
+        let mut staged = Vec::new();
+        for (output, contents) in &self.ready {
+            if let Target::File(name) = &output.target {
+                let new = stage(name, contents).map_err(|error| cannot_write(&output.path, error));
+                staged.push((name.as_path(), new?));
+            }
+        }
+        for (output, contents) in &self.ready {
+            let sent = match output.target {
+                Target::File(_) => continue,
+                Target::Stdout => terminal::send(io::stdout(), contents),
+                Target::Stderr => terminal::send(io::stderr(), contents),
+                Target::Stream => (OpenOptions::new().write(true).open(&output.path))
+                    .and_then(|stream| terminal::send(stream, contents)),
+            };
+            sent.map_err(|error| cannot_write(&output.path, error))?;
+        }
+        terminal::send(io::stdout(), report.as_bytes())
+            .map_err(|error| format!("cannot print the report: {error}"))?;
+        replace_all(staged)
+    }
+}
+
+impl Output {
+    fn is_same(&self, other: &Self) -> bool {
+        match self.target {
+            Target::Stream => self.path == other.path && self.path != Path::new("/dev/null"),
+            _ => {
+                let own = handle(&self.path);
+                self.target == other.target || (own.is_some() && own == handle(&other.path))
+            }
+        }
+    }
+}
+
+fn cannot_write(path: &Path, error: impl Display) -> String {
+    format!("cannot write {path:?}: {error}")
+}
+
+/// What all names of a regular file have in common. Opening a pipe could block.
+fn handle(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok())?
+}
+
+fn target(path: &Path) -> io::Result<Target> {
+    match fs::metadata(path) {
+        Ok(old) if old.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+        Ok(old) if !old.is_file() => return Ok(Target::Stream),
+        Ok(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+        Ok(_) => {
+            let file = Handle::from_file(OpenOptions::new().write(true).open(path)?)?;
+            if Handle::stdout().is_ok_and(|stdout| stdout == file) {
+                return Ok(Target::Stdout);
+            } else if Handle::stderr().is_ok_and(|stderr| stderr == file) {
+                return Ok(Target::Stderr);
+            }
+        }
+        Err(error) if error.kind() == ErrorKind::NotFound => {}
+        Err(error) => return Err(error),
+    }
+    let name = without_links(path)?;
+    // This only tries the folder. A file that stayed there during a search would outlive Ctrl-C.
+    stage(&name, &[])?;
+    Ok(Target::File(name))
+}
+
+/// Unlike `canonicalize`, this takes a new file, and a link to one.
+fn without_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MAX_LINKS {
+        let Ok(link) = path.read_link() else { break };
+        path.pop();
+        path.push(link);
+    }
+    let is_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if !is_folder => Ok(folder.canonicalize()?.join(name)),
+        _ => Err(ErrorKind::IsADirectory.into()),
+    }
+}
+
+/// A finished file beside `name`, with its permissions, which is deleted when dropped.
+fn stage(name: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = name.parent().unwrap_or(name);
+    let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Ok(old) = fs::metadata(name) {
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.as_file_mut().write_all(contents)?;
+    if !contents.is_empty() {
+        new.as_file().sync_all()?;
+    }
+    Ok(new)
+}
+
+/// Even a rename can fail, as onto a mounted file, so each file is kept until the rest are in place.
+fn replace_all(mut staged: Vec<(&Path, NamedTempFile)>) -> Result {
+    let Some((name, new)) = staged.pop() else {
+        return Ok(());
+    };
+    let failed = |error| cannot_write(name, error);
+    let old = (!staged.is_empty() && name.exists())
+        .then(|| stage(name, &fs::read(name)?))
+        .transpose()
+        .map_err(failed)?;
+    new.persist(name).map_err(|error| failed(error.error))?;
+    let rest = replace_all(staged);
+    match old {
+        _ if rest.is_ok() => {}
+        Some(old) => drop(old.persist(name)?),
+        None => fs::remove_file(name)?,
+    }
+    rest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rename_that_fails_undoes_the_others() {
+        let folder = tempfile::tempdir().unwrap();
+        let names = ["folder", "old", "new"].map(|name| folder.path().join(name));
+        fs::write(&names[1], "before").unwrap();
+        let staged = (names.iter()).map(|name| (&**name, stage(name, b"after").unwrap()));
+        let staged = Vec::from_iter(staged);
+        fs::create_dir(&names[0]).unwrap();
+
+        assert!(replace_all(staged).is_err());
+        assert_eq!(fs::read(&names[1]).unwrap(), b"before");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
 }

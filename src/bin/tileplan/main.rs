@@ -31,12 +31,13 @@ fn up_to(most: u64) -> RangedU64ValueParser<usize> {
 }
 
 fn main() -> ExitCode {
+    let mut files = files::Files::default();
     let report = match Command::parse() {
-        Command::Place(args) => place::run(&args),
-        Command::Checkpoint(args) => checkpoint::run(&args),
-        Command::Shard(args) => shard::run(&args),
+        Command::Place(args) => place::run(&args, &mut files),
+        Command::Checkpoint(args) => checkpoint::run(&args, &mut files),
+        Command::Shard(args) => shard::run(&args, &mut files),
     };
-    match report.and_then(|report| terminal::print(&report)) {
+    match report.and_then(|report| files.finish(&report)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::warn(format_args!("error: {error}"));

@@ -16,6 +16,11 @@ pub fn commas(number: u64) -> String {
     }
 }
 
+/// Such as "1 buffer" or "2 buffers".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Nothing is 0% of nothing.
 pub fn percent(part: u64, whole: u64) -> f64 {
     100.0 * part as f64 / whole.max(1) as f64
@@ -23,5 +28,8 @@ pub fn percent(part: u64, whole: u64) -> f64 {
 
 /// A name from the user, with no character that a terminal acts on or that XML forbids.
 pub fn printable(name: &str) -> String {
-    name.replace(char::is_control, " ")
+    name.replace(
+        |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    )
 }

@@ -14,7 +14,8 @@ use bytesize::ByteSize;
 use tileplan::checkpoint::TrainingWithinBudget;
 use tileplan::split::Topology;
 
-use crate::{Result, up_to};
+use crate::files::Files;
+use crate::{Result, terminal, up_to};
 use model::{Model, Profile};
 use strategy::Search;
 
@@ -62,11 +63,13 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<String> {
+pub fn run(args: &Args, files: &mut Files) -> Result<String> {
     let profile = match &args.profile {
-        Some(path) => Profile::read(path)?,
+        Some(path) => Profile::read(path, files)?,
         None => args.model.profile()?,
     };
+    let svg = files.claim_picture(args.svg.as_deref())?;
+    let _spinner = terminal::spinner("searching");
     let machine = Topology::new(args.devices, args.tiles)?;
     let mut search = Search::new(&profile, args.trade_offs)?;
     let chosen = search.best(args.budget.map(|budget| budget.as_u64()))?;
@@ -77,11 +80,9 @@ pub fn run(args: &Args) -> Result<String> {
         strategies.push(search.best(None)?);
     }
     strategies.push(chosen);
-    if let Some(path) = &args.svg {
-        crate::files::save(
-            path,
-            &plot::draw(&profile, &strategies, &search.frontier()?),
-        )?;
+    if let Some(svg) = svg {
+        let plot = plot::draw(&profile, &strategies, &search.frontier()?);
+        files.write(svg, plot.to_string());
     }
     if args.json {
         return Ok(json);

@@ -3,23 +3,24 @@
 use std::path::Path;
 
 use clap::ValueEnum;
-use serde::Deserialize;
 use tileplan::Interval;
 use tileplan::checkpoint::{TrainingChain, TrainingStep};
 
 use crate::Result;
-use crate::table::{Row, Table};
+use crate::files::Files;
+use crate::table::{BYTES, Column, Need, Row, Table, line_limit};
 use crate::text::{percent, printable};
 
 pub const BYTES_PER_ELEMENT: u64 = size_of::<f32>() as u64;
 
-const COLUMNS: &[&str] = &[
-    "output",
-    "inner",
-    "peak",
-    "saves_input",
-    "saves_output",
-    "cost",
+const COLUMNS: &[Column] = &[
+    Column::new("layer", Need::Optional).or(&["name", "layer name"]),
+    Column::new("output", Need::Number).units(BYTES),
+    Column::new("inner", Need::Number).units(BYTES),
+    Column::new("peak", Need::Number).units(BYTES),
+    Column::new("saves_input", Need::Text),
+    Column::new("saves_output", Need::Text),
+    Column::new("cost", Need::Amount).units(&["macs", "flops", "ops", "cycles", "ns", "us", "ms"]),
 ];
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -30,18 +31,6 @@ pub enum Model {
     Gpt2,
     #[value(name = "llama_1b")]
     Llama1b,
-}
-
-#[derive(Deserialize)]
-struct Cells {
-    #[serde(default)]
-    layer: String,
-    output: u64,
-    inner: u64,
-    peak: u64,
-    saves_input: String,
-    saves_output: String,
-    cost: u64,
 }
 
 /// A network, with one entry per step in each list. It has at least one step.
@@ -73,37 +62,38 @@ impl Model {
                 include_str!("../../../../examples/models/llama_1b.csv"),
             ),
         };
-        Profile::new(name, &Table::parse(name, csv, COLUMNS)?)
+        Profile::new(name, &Table::new(name, csv.as_bytes(), COLUMNS)?)
     }
 }
 
 impl Profile {
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path, files: &mut Files) -> Result<Self> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        Self::new(&name, &Table::read(path, COLUMNS)?)
+        let source = format!("{path:?}");
+        let bytes = files.read_checked(path, line_limit(&source))?;
+        Self::new(&name, &Table::new(&source, &bytes, COLUMNS)?)
     }
 
-    fn new(name: &str, table: &Table<Cells>) -> Result<Self> {
-        let rows = &table.rows;
-        if rows.is_empty() {
+    fn new(name: &str, table: &Table) -> Result<Self> {
+        let rows =
+            table.rows(|row| Ok((step(row)?, (row.number, printable(row.text("layer"))))))?;
+        let (steps, (numbers, layers)): (Vec<_>, (Vec<_>, Vec<_>)) = rows.into_iter().unzip();
+        if steps.is_empty() {
             return Err(format!("the profile {name:?} has a header but no row for a step").into());
         }
-        let steps = (rows.iter())
-            .map(|row| step(&row.value).map_err(|cause| table.error(row.number, cause)))
-            .collect::<std::result::Result<Vec<_>, _>>()?;
         if TrainingChain::new(&steps).is_err() {
             // A sum is too large, so the first row that cannot end a chain is the one to name.
             let up_to = |last: usize| TrainingChain::new(&steps[..=last]);
             let last = Vec::from_iter(0..steps.len()).partition_point(|&last| up_to(last).is_ok());
-            let _ = up_to(last).map_err(|cause| table.error(rows[last].number, cause))?;
+            let _ = up_to(last).map_err(|cause| table.error(numbers[last], cause))?;
         }
-        let layer = |(position, row): (usize, &Row<Cells>)| match row.value.layer.as_str() {
+        let named = |(position, layer): (usize, String)| match layer.as_str() {
             "" => format!("step {position}"),
-            layer => printable(layer),
+            _ => layer,
         };
         Ok(Self {
             name: printable(name),
-            layers: rows.iter().enumerate().map(layer).collect(),
+            layers: layers.into_iter().enumerate().map(named).collect(),
             outputs: steps.iter().map(|step| step.output).collect(),
             costs: steps.iter().map(|step| step.cost).collect(),
             steps,
@@ -132,17 +122,10 @@ impl Profile {
     }
 }
 
-fn step(cells: &Cells) -> Result<TrainingStep<u64>> {
-    let flag = |column: &str, cell: &str| match cell.to_lowercase().as_str() {
-        "1" | "true" => Ok(true),
-        "0" | "false" => Ok(false),
-        _ => Err(format!(
-            "`{column}` is {cell:?}, but must be 0, 1, true or false"
-        )),
-    };
-    Ok(
-        TrainingStep::new(cells.output, cells.inner, cells.peak, cells.cost)
-            .saves_input(flag("saves_input", &cells.saves_input)?)
-            .saves_output(flag("saves_output", &cells.saves_output)?),
-    )
+fn step(row: &Row) -> std::result::Result<TrainingStep<u64>, String> {
+    let [output, inner, peak, cost] =
+        ["output", "inner", "peak", "cost"].map(|name| row.number(name));
+    Ok(TrainingStep::new(output?, inner?, peak?, cost?)
+        .saves_input(row.flag("saves_input")?)
+        .saves_output(row.flag("saves_output")?))
 }

@@ -1,72 +1,131 @@
 //! A list of buffers from a CSV file, and errors in the file's own terms.
 
-use std::path::Path;
+use std::collections::HashMap;
 
-use serde::Deserialize;
 use tileplan::Error;
 use tileplan::placement::Buffer;
 
 use crate::Result;
-use crate::table::Table;
+use crate::table::{BYTES, Column, Need, Row, Table, quoted};
+use crate::text::counted;
 
-const COLUMNS: [&str; 4] = ["id", "lower", "upper", "size"];
-const DEFAULT_NAME: &str = "hand_landmark_full.csv";
-const DEFAULT_ROWS: &str = include_str!("../../../../examples/buffers/hand_landmark_full.csv");
+const COLUMNS: &[Column] = &[
+    Column::new("id", Need::Text).or(&["buffer", "buffer id", "name"]),
+    Column::new("lower", Need::Number)
+        .or(&["start", "begin"])
+        .units(&["step", "steps", "inclusive"]),
+    Column::new("upper", Need::Number)
+        .or(&["end"])
+        .units(&["step", "steps", "exclusive"]),
+    Column::new("size", Need::Amount)
+        .or(&["bytes", "buffer size"])
+        .units(BYTES),
+    Column::new("alignment", Need::Optional)
+        .or(&["align", "aligned to", "byte alignment"])
+        .units(BYTES),
+    Column::new("offset", Need::Optional)
+        .or(&["fixed offset", "fixed at", "byte offset"])
+        .units(BYTES),
+    Column::new("gaps", Need::Optional),
+];
 
-#[derive(Deserialize)]
-pub struct Row {
+pub struct Named {
     pub id: String,
-    lower: usize,
-    upper: usize,
-    size: u64,
-    alignment: Option<u64>,
-    offset: Option<u64>,
-}
-
-impl Row {
-    fn buffer(&self) -> Buffer<u64> {
-        let buffer = Buffer::new(self.size, self.lower..self.upper);
-        let buffer = buffer.align(self.alignment.unwrap_or(1));
-        self.offset.map_or(buffer, |offset| buffer.fixed_at(offset))
-    }
+    /// Its row in the file.
+    number: usize,
 }
 
 pub struct List {
     name: String,
-    pub table: Table<Row>,
+    pub table: Table,
+    pub rows: Vec<Named>,
     pub buffers: Vec<Buffer<u64>>,
+    /// Whether some buffer is idle for a part of its life, so that no bound of ours holds.
+    pub has_gaps: bool,
+}
+
+fn buffer(row: &Row, is_inclusive: bool) -> std::result::Result<Buffer<u64>, String> {
+    let (lower, upper) = (row.number("lower")?, row.number::<usize>("upper")?);
+    let upper = upper.checked_add(is_inclusive.into());
+    let buffer = Buffer::new(
+        row.number("size")?,
+        lower..upper.ok_or("`end` is too large")?,
+    )
+    .align(row.optional_number("alignment")?.unwrap_or(1));
+    let offset = row.optional_number("offset")?;
+    Ok(offset.map_or(buffer, |offset| buffer.fixed_at(offset)))
 }
 
 impl List {
-    pub fn read(path: Option<&Path>) -> Result<Self> {
-        let table = match path {
-            Some(path) => Table::<Row>::read(path, &COLUMNS)?,
-            None => Table::parse(DEFAULT_NAME, DEFAULT_ROWS, &COLUMNS)?,
-        };
-        let name = path.and_then(Path::file_name);
-        let name = name.map_or(DEFAULT_NAME.into(), |name| name.to_string_lossy());
-        let Some((last, others)) = table.rows.split_last() else {
-            return Err(format!("{name:?} has a header, but no buffers").into());
-        };
-        let sum: u128 = others.iter().map(|row| u128::from(row.value.size)).sum();
-        if last.value.id.to_lowercase().contains("total") && sum == last.value.size.into() {
-            let cause = "this is a total of the other rows, and not a buffer; delete it";
-            return Err(table.error(last.number, cause).into());
+    /// The report calls the file `name`, and messages call it `source`.
+    pub fn new(name: &str, source: &str, bytes: &[u8]) -> Result<Self> {
+        let table = Table::new(source, bytes, COLUMNS)?;
+        let upper = table.name_of("upper").unwrap_or_default();
+        let is_inclusive = upper.starts_with("end") && !upper.ends_with("exclusive");
+        let (mut rows, mut has_gaps) = (Vec::new(), false);
+        let buffers = table.rows(|row| {
+            let (id, number) = (row.text("id").to_owned(), row.number);
+            rows.push(Named { id, number });
+            has_gaps |= !row.text("gaps").is_empty();
+            buffer(row, is_inclusive)
+        })?;
+        if buffers.is_empty() {
+            return Err(format!("{source} has a header, but no buffers").into());
         }
-        Ok(Self {
-            name: name.into_owned(),
-            buffers: table.rows.iter().map(|row| row.value.buffer()).collect(),
+        if is_inclusive {
+            table.note(
+                "reading `end` as inclusive, the last step alive, as MiniMalloc does; \
+                 call it `upper` if it is the step after",
+            );
+        }
+        if has_gaps {
+            table
+                .note("ignoring the column \"gaps\": each buffer keeps its bytes through its gaps");
+        }
+        let name = name.to_owned();
+        let list = Self {
+            name,
             table,
-        })
+            rows,
+            buffers,
+            has_gaps,
+        };
+        list.note_repeated_ids();
+        Ok(list)
+    }
+
+    fn note_repeated_ids(&self) {
+        const SHOWN: usize = 5;
+        let mut first_rows = HashMap::with_capacity(self.rows.len());
+        let mut repeats = self.rows.iter().filter_map(|row| {
+            let first = *first_rows.entry(&row.id).or_insert(row.number);
+            (first != row.number).then_some((first, row))
+        });
+        for (first, Named { id, number }) in repeats.by_ref().take(SHOWN) {
+            let id = quoted(id);
+            self.table.note(format_args!(
+                "the id {id} of row {first} is repeated in row {number}; each is a buffer of its own"
+            ));
+        }
+        if let more @ 1.. = repeats.count() {
+            let rows = counted(more, "more row");
+            self.table.note(format_args!("an id is repeated in {rows}"));
+        }
     }
 
     pub fn title(&self) -> String {
-        let (name, len) = (self.name.escape_debug(), self.buffers.len());
-        let title = format!("{name}: {len} buffer{}", if len == 1 { "" } else { "s" });
+        let buffers = counted(self.buffers.len(), "buffer");
+        let title = format!("{}: {buffers}", self.name.escape_debug());
         match self.buffers.iter().filter_map(Buffer::fixed_offset).count() {
             0 => title,
             fixed => format!("{title}, {fixed} at a fixed offset"),
         }
+    }
+
+    /// A buffer's id and row.
+    pub fn describe(&self, position: usize) -> String {
+        let Named { id, number } = &self.rows[position];
+        format!("buffer {} in row {number}", quoted(id))
     }
 
     /// The library names a buffer by its position. This names its row and its id.
@@ -82,21 +141,15 @@ impl List {
             ),
             Error::BufferEndOverflow { buffer } => (buffer, "would end past 2^64 - 1 bytes".into()),
             Error::BuffersCollide { first, second } => {
-                let other = &self.table.rows[first];
-                let (id, number) = (&other.value.id, other.number);
+                let other = self.describe(first);
                 (
                     second,
-                    format!(
-                        "shares memory with buffer {id:?} in row {number} while both are alive"
-                    ),
+                    format!("shares memory with {other} while both are alive"),
                 )
             }
             _ => return error.to_string(),
         };
-        let row = &self.table.rows[position];
-        self.table.error(
-            row.number,
-            format_args!("buffer {:?} {fault}", row.value.id),
-        )
+        let Named { id, number } = &self.rows[position];
+        (self.table).error(*number, format_args!("buffer {} {fault}", quoted(id)))
     }
 }

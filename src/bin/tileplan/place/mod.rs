@@ -1,22 +1,29 @@
 //! Places a network's buffers in the least memory.
 
 mod list;
+mod overflow;
 mod picture;
 
 use std::fmt::Write;
-use std::fs;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use tileplan::Word;
-use tileplan::placement::{Placed, Placement, Progress};
+use tileplan::placement::{Placed, Placement};
+use tileplan::{Error, Word};
 
-use crate::Result;
+use crate::files::Files;
+use crate::table::line_limit;
+use crate::{Result, terminal};
 use list::List;
 
-type Solved<'a> = Placed<u64, &'a mut [Word]>;
+const DEFAULT_NAME: &str = "hand_landmark_full.csv";
+const DEFAULT_LIST: &[u8] = include_bytes!("../../../../examples/buffers/hand_landmark_full.csv");
+const DEFAULT_SECONDS: u64 = 50;
+const MAX_DRAWN: usize = 200_000;
+
+type Solved = Placed<u64, Vec<Word>>;
 
 /// Gives each buffer an offset, so that buffers that are alive together share no byte.
 #[derive(clap::Args)]
@@ -32,6 +39,9 @@ pub struct Args {
     /// Bound the search, where 0 is first fit alone [default: 30000000, or no bound with a capacity]
     #[arg(long, value_name = "STEPS")]
     effort: Option<u64>,
+    /// Stop the search after this long [default: 50, or no limit with --effort]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<u64>,
     /// Write the rows to this file, with an `offset` column
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -40,45 +50,85 @@ pub struct Args {
     svg: Option<PathBuf>,
 }
 
-pub fn run(args: &Args) -> Result<String> {
-    let list = List::read(args.file.as_deref())?;
-    let explain = |error| list.explain(error);
-    let mut planner = Placement::new(&list.buffers).map_err(explain)?;
+pub fn run(args: &Args, files: &mut Files) -> Result<String> {
+    let start = Instant::now();
+    let list = match &args.file {
+        None => List::new(DEFAULT_NAME, DEFAULT_NAME, DEFAULT_LIST)?,
+        Some(path) => {
+            let source = format!("{path:?}");
+            let bytes = files.read_checked(path, line_limit(&source))?;
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            List::new(&name, &source, &bytes)?
+        }
+    };
+    let output = args.output.as_ref();
+    let output = (output.map(|path| files.claim_for_update("--output", path))).transpose()?;
+    let svg = files.claim_picture(args.svg.as_deref())?;
+    if svg.is_some() && list.buffers.len() > MAX_DRAWN {
+        return Err(format!("--svg draws at most {MAX_DRAWN} buffers").into());
+    }
+
+    let placed = solve(&list, args, start)?;
+    if let Some(output) = output {
+        files.write(output, list.table.with_column("offset", placed.offsets())?);
+    }
+    if let Some(svg) = svg {
+        files.write(svg, picture::draw(&list, &placed).to_string());
+    }
+    report(&list, &placed, args.capacity)
+}
+
+fn solve(list: &List, args: &Args, start: Instant) -> Result<Solved> {
+    let mut planner = Placement::new(&list.buffers).map_err(|error| list.explain(error))?;
     if let Some(capacity) = args.capacity {
         planner = planner.capacity(capacity.as_u64())?.effort(u64::MAX);
     }
     if let Some(effort) = args.effort {
         planner = planner.effort(effort);
     }
+    let seconds = (args.timeout).or(args.effort.is_none().then_some(DEFAULT_SECONDS));
 
-    let mut arena = vec![Word::ZERO; planner.arena_len()];
-    // The default search is over before anyone would wonder.
-    let mut next_line = (args.capacity.is_some() || args.effort.is_some()).then(Instant::now);
-    let placed = planner
-        .solve_with(&mut arena[..], |progress| show(progress, &mut next_line))
-        .map_err(explain)?;
-
-    if let Some(path) = &args.output {
-        let rows = list.table.with_column("offset", placed.offsets())?;
-        fs::write(path, rows).map_err(|error| format!("cannot write {path:?}: {error}"))?;
+    let spinner = terminal::spinner("searching");
+    let mut is_late = false;
+    let result = planner.solve_with(vec![Word::ZERO; planner.arena_len()], |progress| {
+        if progress.peak < u64::MAX {
+            spinner.set_message(format!(
+                "searching: the best peak is {} bytes",
+                progress.peak
+            ));
+        }
+        is_late = seconds.is_some_and(|seconds| start.elapsed() >= Duration::from_secs(seconds));
+        if is_late {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    });
+    drop(spinner);
+    match (result, args.capacity) {
+        (Ok(placed), capacity) => {
+            if is_late && capacity.is_none() && !placed.is_optimal() {
+                terminal::note("the search ran out of time; a longer --timeout may lower the peak");
+            }
+            Ok(placed)
+        }
+        (
+            Err(Error::OverCapacity {
+                is_proven,
+                best_peak,
+            }),
+            Some(capacity),
+        ) => {
+            let remedy = if is_late {
+                "A longer --timeout"
+            } else {
+                "More --effort"
+            };
+            let remedy = (!is_proven).then_some(remedy);
+            Err(overflow::explain(list, capacity.as_u64(), best_peak, remedy).into())
+        }
+        (Err(error), _) => Err(list.explain(error).into()),
     }
-    if let Some(path) = &args.svg {
-        crate::files::save(path, &picture::draw(&list, &placed))?;
-    }
-    report(&list, &placed, args.capacity)
-}
-
-/// Writes at most a line a second.
-fn show(progress: Progress, next_line: &mut Option<Instant>) -> ControlFlow<()> {
-    let now = Instant::now();
-    if next_line.is_some_and(|due| due <= now) {
-        *next_line = Some(now + Duration::from_secs(1));
-        crate::terminal::warn(format_args!(
-            "searching: the best peak is {} bytes after an effort of {}",
-            progress.peak, progress.effort
-        ));
-    }
-    ControlFlow::Continue(())
 }
 
 fn report(list: &List, placed: &Solved, capacity: Option<ByteSize>) -> Result<String> {
@@ -90,7 +140,7 @@ fn report(list: &List, placed: &Solved, capacity: Option<ByteSize>) -> Result<St
         ("Peak", Some(placed.peak())),
     ] {
         let Some(bytes) = bytes else {
-            writeln!(report, "{name:12}{:>12}", "past u64")?;
+            writeln!(report, "{name:12}{:>12}", "unknown")?;
             continue;
         };
         let over = match placed.max_live() {
@@ -107,7 +157,12 @@ fn report(list: &List, placed: &Solved, capacity: Option<ByteSize>) -> Result<St
             capacity.as_u64()
         )?;
     }
-    if placed.is_optimal() {
+    if list.has_gaps {
+        writeln!(
+            report,
+            "These figures leave the gaps unused. Using them may give a lower peak."
+        )?;
+    } else if placed.is_optimal() {
         writeln!(report, "No placement has a lower peak.")?;
     } else if capacity.is_none() {
         let least = placed.lower_bound();

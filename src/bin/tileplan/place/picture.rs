@@ -66,7 +66,7 @@ pub fn draw(list: &List, placed: &Solved) -> Document {
         picture.append(anchored(step.to_string(), x(step), BOTTOM + 20.0, "middle"));
     }
 
-    let rows = list.table.rows.iter().zip(&list.buffers).zip(placed);
+    let rows = list.rows.iter().zip(&list.buffers).zip(placed);
     for (((row, buffer), bytes), colour) in rows.zip(COLOURS.iter().cycle()) {
         let steps = buffer.lifetime();
         if steps.is_empty() || bytes.is_empty() {
@@ -74,7 +74,7 @@ pub fn draw(list: &List, placed: &Solved) -> Document {
         }
         let (left, top) = (x(steps.start as u64), y(bytes.end));
         let (width, height) = (x(steps.end as u64) - left, y(bytes.start) - top);
-        let id = row.value.id.escape_debug().to_string();
+        let id = row.id.escape_debug().to_string();
         let shape = rectangle(left, top, tenths(width), tenths(height), colour)
             .set("fill-opacity", 0.7)
             .set("stroke", INK)

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use clap::ArgAction;
 use tileplan::shard::Rule;
 
+use crate::files::Files;
 use crate::{Result, up_to};
 use placement::{Placement, Role, joined};
 
@@ -57,7 +58,8 @@ pub struct Args {
     svg: Option<PathBuf>,
 }
 
-pub fn run(args: &Args) -> Result<String> {
+pub fn run(args: &Args, files: &mut Files) -> Result<String> {
+    let svg = files.claim_picture(args.svg.as_deref())?;
     let (shape, bytes) = (&args.shape, args.element_bytes as u64);
     if shape.len() > MAX_RANK {
         return Err(format!("--shape can have at most {MAX_RANK} axes").into());
@@ -87,8 +89,11 @@ pub fn run(args: &Args) -> Result<String> {
     let small = check::small_shape(shape);
     check::run_moves(&from.shard(&small)?, &to.shard(&small)?)?;
 
-    if let Some(path) = &args.svg {
-        crate::files::save(path, &picture::draw([(&from, &old), (&to, &new)])?)?;
+    if let Some(svg) = svg {
+        files.write(
+            svg,
+            picture::draw([(&from, &old), (&to, &new)])?.to_string(),
+        );
     }
     Ok(format!(
         "Tensor: {}, with {bytes}-byte elements\nFrom:   {from}\nTo:     {to}\n\n{}\n\
