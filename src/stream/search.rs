@@ -1,8 +1,8 @@
 //! The search for a plan: whole layers, then streamed ones, then the longest tail of whole ones.
 
 use super::buffers::{ToPlace, lay_out};
-use super::cuts::{self, Cut, run_alone, run_freely};
-use super::tables::{Counts, Network, Slot, Tables, copy};
+use super::cuts::{self, Cut};
+use super::tables::{Counts, Network, Slot, Tables, copy, unlimited};
 use super::walk::{Walk, WalkMemory};
 use crate::graph::LayerKind;
 use crate::num::Sum;
@@ -78,15 +78,14 @@ pub(super) fn run<T: Int>(
         trial: Summary::default(),
         best: Summary::default(),
     };
-    let unlimited = Sum::new(u64::MAX);
-    search.order(0, unlimited)?;
-    search.place(None, unlimited)?;
+    search.order(0, unlimited())?;
+    search.place(None, unlimited())?;
     let whole_peak = search.best.peak;
 
     let capacity = goal.capacity.unwrap_or_default();
     if !goal.has_tail {
-        search.order(counts.layers, unlimited)?;
-        search.place(None, unlimited)?;
+        search.order(counts.layers, unlimited())?;
+        search.place(None, unlimited())?;
     } else if whole_peak > capacity {
         let lower = whole_peak - Sum::one();
         if search.order(counts.layers, lower)? {
@@ -149,21 +148,23 @@ impl<T: Int> Search<'_, '_, T> {
         };
 
         let mut cuts = memory.cuts.between(0, tail.wrapping_add(1));
-        let mut walk = start(network, &self.trial, memory.trial.0, memory.walk.0);
+        let tables = self.trial.carve(network, &mut *memory.trial.0);
+        let own = WalkMemory::carve(&mut &mut *memory.walk.0, counts.layers, buffers);
+        let mut walk = Walk::new(network, tables, own);
         let found = cuts::choose(&mut walk, &mut cuts, limit, self.work_left);
         self.work_left = self.work_left.saturating_sub(walk.work);
         if found.is_none() {
             return Ok(false);
         }
 
-        let mut walk = start(network, &self.trial, memory.trial.0, memory.walk.0);
+        walk.stand_before(0);
         let mut group = Interval::new(0, 0);
         while group.end < tail {
-            group = Interval::new(group.end, cuts.read(group.end).link);
-            run_freely(&mut walk, group);
+            group = Interval::new(group.end, cuts.read(group.end).next);
+            walk.run_group(group, unlimited());
         }
         for layer in tail..counts.layers {
-            let most = run_alone(&mut walk, layer);
+            let most = walk.run_alone(layer);
             memory.whole_live.write(layer, most);
         }
         Ok(true)
@@ -212,14 +213,4 @@ impl Summary {
         let holdings = network.scratch_holding(network.graph.layers().len());
         Tables::carve(&mut words, holdings, self.steps, self.buffers)
     }
-}
-
-fn start<'a, T: Int>(
-    network: &'a Network<'a, T>,
-    trial: &Summary,
-    tables: &'a mut [Word],
-    mut words: &'a mut [Word],
-) -> Walk<'a, T> {
-    let memory = WalkMemory::carve(&mut words, network.graph.layers().len(), trial.buffers);
-    Walk::new(network, trial.carve(network, tables), memory)
 }

@@ -57,6 +57,11 @@ arena_layout! {
     }
 }
 
+#[inline]
+pub(super) fn unlimited() -> Sum {
+    Sum::new(u64::MAX)
+}
+
 /// `copy_from_slice`, without its panic.
 #[inline]
 pub(super) fn copy(from: &[Word], to: &mut [Word]) {

@@ -5,7 +5,7 @@
 
 use core::cmp::Ordering;
 
-use super::tables::{Holding, Network, Slot, Tables, Turn, copy};
+use super::tables::{Holding, Network, Slot, Tables, Turn, copy, unlimited};
 use crate::graph::LayerKind;
 use crate::num::Sum;
 use crate::storage::heap::{remove_top, sift_down, sift_up};
@@ -78,16 +78,24 @@ pub(super) struct Walk<'a, T> {
 }
 
 impl<'a, T: Int> Walk<'a, T> {
-    /// Stands before the first step, and saves that.
-    #[inline(never)]
     pub(super) fn new(
         network: &'a Network<'a, T>,
         tables: Tables<'a>,
-        memory: WalkMemory<'a>,
+        mut memory: WalkMemory<'a>,
     ) -> Self {
-        let mut walk = Self {
+        let (layers, holdings) = (network.graph.layers(), tables.holdings.into_shared());
+        memory.first_readers.fill(layers.len());
+        for (layer, given) in numbered(layers) {
+            for source in given.reads() {
+                if let Some(writer) = holdings.read(source.tensor()).writer.checked_sub(1) {
+                    let note = |first: &mut usize| *first = layer.min(*first);
+                    memory.first_readers.update(writer, note);
+                }
+            }
+        }
+        Self {
             network,
-            holdings: tables.holdings.into_shared(),
+            holdings,
             slots: tables.slots,
             turns: tables.turns,
             memory,
@@ -95,26 +103,27 @@ impl<'a, T: Int> Walk<'a, T> {
             saved: Moment::default(),
             most: Sum::zero(),
             work: 0,
-        };
-        let layers = network.graph.layers();
-        walk.memory.state.fill(0);
-        walk.memory.first_readers.fill(layers.len());
-        for (layer, given) in numbered(layers) {
-            for source in given.reads() {
-                if let Some(writer) = walk.holdings.read(source.tensor()).writer.checked_sub(1) {
-                    let note = |first: &mut usize| *first = layer.min(*first);
-                    walk.memory.first_readers.update(writer, note);
-                }
-            }
-            for step in 0..network.steps(layer) {
-                walk.for_last_uses(layer, step, Self::hold);
+        }
+    }
+
+    /// Starts afresh, runs the layers before `first`, and saves that.
+    #[inline(never)]
+    pub(super) fn stand_before(&mut self, first: usize) {
+        let graph = self.network.graph;
+        self.now = Moment::default();
+        self.memory.state.fill(0);
+        for layer in 0..graph.layers().len() {
+            for step in 0..self.network.steps(layer) {
+                self.for_last_uses(layer, step, Self::hold);
             }
         }
-        walk.for_all_of(network.graph.inputs(), Self::hold);
-        walk.for_all_of(network.graph.inputs(), Self::create);
-        walk.for_all_of(network.graph.outputs(), Self::hold);
-        walk.save();
-        walk
+        self.for_all_of(graph.inputs(), Self::hold);
+        self.for_all_of(graph.inputs(), Self::create);
+        self.for_all_of(graph.outputs(), Self::hold);
+        for layer in 0..first {
+            self.run_alone(layer);
+        }
+        self.save();
     }
 
     pub(super) fn live(&self) -> Sum {
@@ -174,6 +183,12 @@ impl<'a, T: Int> Walk<'a, T> {
             self.demand(layer, self.network.steps(layer), limit)?;
         }
         Some(self.most)
+    }
+
+    /// Runs one layer as a group, and returns the most bytes alive.
+    pub(super) fn run_alone(&mut self, layer: usize) -> Sum {
+        let group = Interval::new(layer, layer.wrapping_add(1));
+        self.run_group(group, unlimited()).unwrap_or_default()
     }
 
     /// Runs a layer up to `steps` steps, each after the steps that make the rows that it reads.
