@@ -2,14 +2,14 @@
 
 /// `value × mantissa / 2³¹`, with ties upwards. It wraps if both are `i32::MIN`.
 #[inline(always)]
-pub(super) fn high_multiply(value: i32, mantissa: i32) -> i32 {
+pub(crate) fn high_multiply(value: i32, mantissa: i32) -> i32 {
     let product = i64::from(value).wrapping_mul(i64::from(mantissa));
     (product.wrapping_add(1 << 30) >> 31) as i32
 }
 
 /// `value / 2^places`, with ties away from zero, for up to 31 places.
 #[inline(always)]
-pub(super) fn rounding_shift(value: i32, places: u32) -> i32 {
+pub(crate) fn rounding_shift(value: i32, places: u32) -> i32 {
     let mask = !u32::MAX.wrapping_shl(places);
     let threshold = (mask >> 1).wrapping_add(value as u32 >> 31);
     let rounds_up = value as u32 & mask > threshold;
@@ -18,7 +18,7 @@ pub(super) fn rounding_shift(value: i32, places: u32) -> i32 {
 
 /// `value × mantissa × 2^(shift − 31)`, rounded twice, for a shift from −31 to 31.
 #[inline(always)]
-pub(super) fn requantize(value: i32, mantissa: i32, shift: i32) -> i32 {
+pub(crate) fn requantize(value: i32, mantissa: i32, shift: i32) -> i32 {
     let left = shift.max(0);
     let high = high_multiply(value.wrapping_shl(left as u32), mantissa);
     rounding_shift(high, left.wrapping_sub(shift) as u32)

@@ -115,8 +115,6 @@ fn layer_is_valid(layer: &Layer<'_>, program: &Program<'_>) -> bool {
         let same = |port: Port<'_>| {
             port.place().is_none() && port.rows() == output.rows() && port.bytes() == output.bytes()
         };
-        // A layer that runs whole takes one row too, since it is then the only one.
-        let by_rows = by_rows || (layer.kind() == Kind::Whole && output.rows() == 1);
         return common && inputs == 0 && by_rows && program.input(layer.origin()).is_some_and(same);
     }
     common

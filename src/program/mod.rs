@@ -33,6 +33,8 @@ pub use session::{Event, Session};
 pub use step::{Read, Step};
 pub use weights::Weights;
 
+use core::borrow::Borrow;
+
 use format::{Record, header};
 
 /// A checked program. It borrows its bytes and copies nothing.
@@ -58,6 +60,13 @@ impl<'a> Program<'a> {
         let program = Self { header };
         check::structure(&program)?;
         Ok(program)
+    }
+
+    /// For bytes that [`new`](Self::new) has accepted.
+    #[cfg(feature = "tflite")]
+    pub(crate) const fn trusted(bytes: &'a [u8]) -> Self {
+        let header = Record::first(bytes.as_chunks().0);
+        Self { header }
     }
 
     /// The program's bytes.
@@ -153,15 +162,16 @@ impl<'a> Program<'a> {
     }
 
     /// Prepares to run in `memory` with `kernels`, each of which checks its own layers now. The
-    /// memory may hold anything, and only its first [`peak`](Self::peak) bytes are used.
+    /// memory may hold anything, and only its first [`peak`](Self::peak) bytes are used. Where
+    /// two kernels have one operator, the first is taken.
     ///
     /// # Errors
     /// The memory is too short, or a layer has no kernel or is refused by it.
-    pub fn session(
+    pub fn session<K: Borrow<Routine>>(
         &self,
         memory: &'a mut [u8],
-        kernels: &'a [Routine],
-    ) -> Result<Session<'a>, ProgramError> {
+        kernels: &'a [K],
+    ) -> Result<Session<'a, K>, ProgramError> {
         Session::new(*self, memory, kernels)
     }
 

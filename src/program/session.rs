@@ -1,3 +1,5 @@
+use core::borrow::Borrow;
+
 use super::{Buffers, Operator, Program, ProgramError, Routine, Step};
 
 /// A program with its memory and its kernels, which serves run after run.
@@ -6,10 +8,10 @@ use super::{Buffers, Operator, Program, ProgramError, Routine, Step};
 /// them filled again.
 #[derive(Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Session<'a> {
+pub struct Session<'a, K = Routine> {
     program: Program<'a>,
     memory: &'a mut [u8],
-    kernels: &'a [Routine],
+    kernels: &'a [K],
     position: usize,
     finished: bool,
     /// The inputs that were filled for the coming run, by [`bit`].
@@ -42,15 +44,16 @@ const fn bit(input: usize) -> u32 {
     1u32.wrapping_shl(input as u32)
 }
 
-fn find(kernels: &[Routine], operator: Operator) -> Option<&Routine> {
-    kernels.iter().find(|kernel| kernel.operator == operator)
+fn find(kernels: &[impl Borrow<Routine>], operator: Operator) -> Option<&Routine> {
+    let mut kernels = kernels.iter().map(Borrow::borrow);
+    kernels.find(|kernel: &&Routine| kernel.operator == operator)
 }
 
-impl<'a> Session<'a> {
+impl<'a, K: Borrow<Routine>> Session<'a, K> {
     pub(super) fn new(
         program: Program<'a>,
         memory: &'a mut [u8],
-        kernels: &'a [Routine],
+        kernels: &'a [K],
     ) -> Result<Self, ProgramError> {
         let needed = program.peak();
         let memory = memory.get_mut(..needed);

@@ -1,6 +1,220 @@
-//! Compiles a model to a program.
+//! Compiles a model to a program: a recipe for each layer, then a plan, then the bytes.
 
-#[allow(dead_code)]
+mod arithmetic;
+mod compiled;
 mod conv;
-#[allow(dead_code)]
+mod copies;
+mod emit;
+mod exponential;
+mod functions;
+mod options;
+mod recipe;
 mod requantize;
+mod sliding;
+mod writer;
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+pub use self::compiled::Compiled;
+use self::emit::Emitter;
+pub use self::options::{Options, Outline};
+use self::recipe::{Recipe, Refusal, Task, View, element_type};
+use super::{Model, ModelError, Network, Source};
+use crate::graph::{self, Graph, LayerKind, Read, Slide};
+use crate::kernels;
+use crate::program::format::LIMIT;
+use crate::program::{Kind, Operator};
+use crate::stream::Stream;
+
+/// A layer of the graph, in both of the ways in which a plan may run it.
+struct Forms {
+    /// The number of its operator, or of the input that it receives.
+    origin: usize,
+    streamed: Recipe,
+    whole: Recipe,
+}
+
+impl Model<'_> {
+    /// Plans the model and writes it as a [program](crate::program), at about the cost of
+    /// [`Stream::solve`]. `docs/program.md` lists the operators, and has an example.
+    ///
+    /// # Errors
+    /// [`ModelError::Unsupported`] names every operator that no kernel runs.
+    /// [`ModelError::Plan`] gives the best peak if the capacity cannot be met. Also if the
+    /// alignment is no power of two, or the program or its memory would reach 2 GiB.
+    pub fn compile(&self, options: &Options) -> Result<Compiled, ModelError> {
+        if !options.align.is_power_of_two() || options.align >= LIMIT {
+            return Err(unsupported(
+                "a program's alignment must be a power of two below 2 GiB",
+            ));
+        }
+        let network = self.lower(options.inputs)?;
+        let forms = self.forms(&network, options)?;
+        let (lowered, too_large) = (network.layers(), "the model needs 2 GiB of memory or more");
+        let graph = network.graph(&lowered)?;
+
+        // The kernels decide what is read and how much scratch there is.
+        let reads = |forms: &Forms| reads_of(&forms.streamed, &network, &graph);
+        let reads: Vec<_> = forms.iter().map(reads).collect();
+        let mut layers = Vec::new();
+        for ((forms, reads), lowered) in forms.iter().zip(&reads).zip(&lowered) {
+            let layer = match forms.streamed.kind {
+                Kind::Rows => graph::Layer::rows(reads, lowered.writes()),
+                Kind::Fold => graph::Layer::fold(reads, lowered.writes()),
+                Kind::Whole => graph::Layer::whole(reads, lowered.writes()),
+            };
+            let bytes =
+                |recipe: &Recipe| u32::try_from(recipe.scratch).or(Err(unsupported(too_large)));
+            let layer =
+                (layer.scratch(bytes(&forms.streamed)?)).whole_scratch(bytes(&forms.whole)?);
+            let gathers = options.gathered && forms.streamed.operator.slides();
+            layers.push(if gathers { layer.gathered() } else { layer });
+        }
+        let stream = Stream::new(&network.graph(&layers)?).align(options.align)?;
+        let stream = (options.capacity).map_or(stream, |bytes| stream.capacity(bytes));
+        let stream = match options.short_steps {
+            true => stream.without_tail(),
+            false => stream,
+        };
+        let plan = stream.solve(Vec::new())?;
+        if plan.peak() as usize >= LIMIT {
+            return Err(unsupported(too_large));
+        }
+        let emitter = Emitter {
+            model: self,
+            network: &network,
+            plan: &plan,
+        };
+        checked(emitter.program(&forms, options))
+    }
+
+    /// The recipes of every layer, or everything that stands in their way.
+    fn forms(&self, network: &Network, options: &Options) -> Result<Vec<Forms>, ModelError> {
+        let layers = network.layers();
+        let graph = network.graph(&layers)?;
+        let rows = |tensor: Option<usize>| tensor.map_or(1, |at| graph.tensors()[at].rows());
+        let (mut all, mut refused) = (Vec::new(), BTreeSet::new());
+        for (at, layer) in layers.iter().enumerate() {
+            let written = rows(layer.writes().first().copied());
+            let forms = match network.source(at) {
+                Some(Source::Operator(origin)) => {
+                    let operator = &self.operators[origin];
+                    let read = rows(operator.input(0).and_then(|x| network.graph_tensor(x)));
+                    let (kind, rows) = match layer.kind() {
+                        LayerKind::Rows if written > 1 => (Kind::Rows, [read, written]),
+                        LayerKind::Fold => (Kind::Fold, [read, 1]),
+                        _ => (Kind::Whole, [1, 1]),
+                    };
+                    let task = Task {
+                        model: self,
+                        operator,
+                        options,
+                        kind,
+                        rows,
+                    };
+                    both_forms(task, origin).map_err(|why| format!("{} {why}", operator.name))
+                }
+                Some(Source::Arrival(origin)) => Ok(self.arrival(origin, written)),
+                None => continue,
+            };
+            match forms {
+                Ok(forms) => all.push(forms),
+                Err(text) => drop(refused.insert(String::from(text.trim_end()))),
+            }
+        }
+        if !refused.is_empty() {
+            return Err(unsupported(&format!(
+                "no kernel runs {}: convert the model to full int8, with supported operators only",
+                Vec::from_iter(refused).join(", ")
+            )));
+        }
+        for &port in self.inputs.iter().chain(&self.outputs) {
+            if element_type(&self.tensors[port]).is_err() || network.graph_tensor(port).is_none() {
+                return Err(unsupported(&format!(
+                    "{} cannot be a program's input or output: those are int8, uint8 or float32, \
+                     and neither empty nor constant",
+                    self.describe(port)
+                )));
+            }
+        }
+        Ok(all)
+    }
+
+    fn arrival(&self, origin: usize, rows: usize) -> Forms {
+        let view = View::new(self, self.inputs[origin], rows, None);
+        let recipe = || Recipe::new(Operator::Input, Kind::Rows, Vec::new(), view);
+        Forms {
+            origin,
+            streamed: recipe(),
+            whole: recipe(),
+        }
+    }
+}
+
+fn unsupported(text: &str) -> ModelError {
+    ModelError::Unsupported(text.into())
+}
+
+fn both_forms(task: Task<'_>, origin: usize) -> Result<Forms, Refusal> {
+    let with_scratch = |task: Task<'_>| {
+        let mut recipe = task.recipe()?;
+        if let Some(bytes) = &task.options.scratch {
+            recipe.scratch = recipe.scratch.max(bytes(&Outline {
+                operator: recipe.operator,
+                kind: recipe.kind,
+                input: recipe.inputs[0].shape,
+                output: recipe.output.shape,
+                filter: recipe.filter,
+            }));
+        }
+        Ok::<_, Refusal>(recipe)
+    };
+    let (kind, rows) = (Kind::Whole, [1, 1]);
+    let whole = with_scratch(Task { kind, rows, ..task })?;
+    let streamed = match task.kind {
+        Kind::Whole => whole.clone(),
+        _ => with_scratch(task)?,
+    };
+    Ok(Forms {
+        origin,
+        streamed,
+        whole,
+    })
+}
+
+/// A tensor that a kernel cuts into other rows than the graph does must exist whole.
+fn reads_of(recipe: &Recipe, network: &Network, graph: &Graph<'_, u32>) -> Vec<Read> {
+    let read = |view: &View| {
+        let tensor = network.graph_tensor(view.tensor)?;
+        Some(match view.window {
+            Some([span, stride, before, repeat])
+                if view.shape[0] == graph.tensors()[tensor].rows() =>
+            {
+                let slide = Slide::new(span).stride(stride);
+                Read::rows(tensor, slide.before(before).repeat(repeat))
+            }
+            _ => Read::all(tensor),
+        })
+    };
+    recipe.inputs.iter().filter_map(read).collect()
+}
+
+/// Makes the checks that firmware will make, so that a model at their limits is refused here.
+fn checked(bytes: Vec<u8>) -> Result<Compiled, ModelError> {
+    let beyond =
+        |cause: String| unsupported(&format!("the model is beyond a program's limits: {cause}"));
+    let compiled = Compiled::new(bytes).map_err(|error| beyond(format!("{error}")))?;
+    for layer in compiled.program().layers() {
+        let is_callers = layer.operator() == Operator::Input || layer.weights().is_some();
+        if !is_callers && !kernels::ALL.iter().any(|kernel| kernel.accepts(&layer)) {
+            return Err(beyond(format!(
+                "no kernel accepts operator {}",
+                layer.origin()
+            )));
+        }
+    }
+    Ok(compiled)
+}
