@@ -152,7 +152,7 @@ impl<const LOOPS: usize> Engine<LOOPS> {
     pub const fn with_loops<const MORE: usize>(self) -> Engine<MORE> {
         const { assert!(MORE >= LOOPS, "an engine cannot lose loops") };
         let mut loops = [LoopLimit::new(1, 0..=0); MORE];
-        let (mut from, mut to) = (self.loops.as_slice(), loops.as_mut_slice());
+        let (mut from, mut to): (&[_], &mut [_]) = (&self.loops, &mut loops);
         while let ([limit, later @ ..], [slot, rest @ ..]) = (from, to) {
             *slot = *limit;
             (from, to) = (later, rest);
