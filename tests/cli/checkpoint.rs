@@ -87,6 +87,19 @@ fn prints_the_optimum_as_json_and_as_a_list() {
 }
 
 #[test]
+fn the_json_plan_has_the_sizes_that_it_was_made_for() {
+    for (kept, expected) in [("7", json!([5, 7])), ("yes", Value::Null)] {
+        let rows = format!("{HEADER},kept\na,1,2,3,1,0,4,5\nb,6,2,9,1,0,4,{kept}");
+        let plan = printed(plan_of_file("kept.csv", rows).arg("--json"));
+        let plan: Value = serde_json::from_str(&plan).unwrap();
+        assert_eq!(
+            [&plan["outputs"], &plan["kept"]],
+            [&json!([1, 6]), &expected]
+        );
+    }
+}
+
+#[test]
 fn says_when_it_has_no_proof() {
     assert!(
         report("tileplan checkpoint --budget 400MiB --trade-offs 1").contains("not proven optimal")

@@ -85,7 +85,7 @@ pub fn list_steps(out: &mut String, profile: &Profile, plan: &Strategy) -> Resul
 /// One line, which `examples/pytorch` reads.
 pub fn json(profile: &Profile, plan: &Strategy) -> String {
     let recomputed = plan.recomputed.iter().map(|steps| [steps.start, steps.end]);
-    let object = serde_json::json!({
+    let mut object = serde_json::json!({
         "steps": profile.steps.len(),
         "recomputed": Vec::from_iter(recomputed),
         "peak": plan.score.peak,
@@ -93,6 +93,10 @@ pub fn json(profile: &Profile, plan: &Strategy) -> String {
         "forward_cost": profile.forward_cost(),
         "lower_bound": plan.lower_bound,
         "is_optimal": !plan.is_unproven(),
+        "outputs": profile.outputs,
     });
+    if let Some(kept) = &profile.kept {
+        object["kept"] = kept.as_slice().into();
+    }
     format!("{object}\n")
 }

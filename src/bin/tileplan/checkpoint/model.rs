@@ -18,6 +18,7 @@ const COLUMNS: &[Column] = &[
     Column::new("output", Need::Number).units(BYTES),
     Column::new("inner", Need::Number).units(BYTES),
     Column::new("peak", Need::Number).units(BYTES),
+    Column::new("kept", Need::Optional).units(BYTES),
     Column::new("saves_input", Need::Text),
     Column::new("saves_output", Need::Text),
     Column::new("cost", Need::Amount).units(&["macs", "flops", "ops", "cycles", "ns", "us", "ms"]),
@@ -40,6 +41,8 @@ pub struct Profile {
     pub steps: Vec<TrainingStep<u64>>,
     pub outputs: Vec<u64>,
     pub costs: Vec<u64>,
+    /// Only copied to the JSON plan.
+    pub kept: Option<Vec<u64>>,
 }
 
 impl Model {
@@ -75,9 +78,21 @@ impl Profile {
     }
 
     fn new(name: &str, table: &Table) -> Result<Self> {
-        let rows =
-            table.rows(|row| Ok((step(row)?, (row.number, printable(row.text("layer"))))))?;
-        let (steps, (numbers, layers)): (Vec<_>, (Vec<_>, Vec<_>)) = rows.into_iter().unzip();
+        let (mut numbers, mut layers, mut kept) = (Vec::new(), Vec::new(), Vec::new());
+        let steps = table.rows(|row| {
+            numbers.push(row.number);
+            layers.push(match row.text("layer") {
+                "" => format!("step {}", layers.len()),
+                layer => printable(layer),
+            });
+            kept.push(row.number("kept").ok());
+            step(row)
+        })?;
+        // Other columns were always allowed, so one of this name may be the user's own.
+        let kept: Option<Vec<u64>> = kept.into_iter().collect();
+        if kept.is_none() && table.name_of("kept").is_some() {
+            table.note("ignoring the column \"kept\", which does not have a number in every row");
+        }
         if steps.is_empty() {
             return Err(format!("the profile {name:?} has a header but no row for a step").into());
         }
@@ -87,13 +102,10 @@ impl Profile {
             let last = Vec::from_iter(0..steps.len()).partition_point(|&last| up_to(last).is_ok());
             let _ = up_to(last).map_err(|cause| table.error(numbers[last], cause))?;
         }
-        let named = |(position, layer): (usize, String)| match layer.as_str() {
-            "" => format!("step {position}"),
-            _ => layer,
-        };
         Ok(Self {
             name: printable(name),
-            layers: layers.into_iter().enumerate().map(named).collect(),
+            layers,
+            kept,
             outputs: steps.iter().map(|step| step.output).collect(),
             costs: steps.iter().map(|step| step.cost).collect(),
             steps,
