@@ -17,7 +17,9 @@ pub struct Case {
 
 impl Case {
     pub fn compile(&self, options: &Options) -> Compiled {
-        let compiled = Model::read(&self.model).and_then(|model| model.compile(options));
+        // A tight placement is not what these tests are about, and it is slow in a debug build.
+        let options = options.clone().effort(100);
+        let compiled = Model::read(&self.model).and_then(|model| model.compile(&options));
         compiled.unwrap_or_else(|error| panic!("{}: {error}", self.name))
     }
 

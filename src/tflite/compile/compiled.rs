@@ -6,22 +6,21 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::program::{Operator, Port, Program, ProgramError};
+use crate::program::{Operator, Port, Program};
+use crate::stream::StreamBuffer;
 
 /// A model's [program](crate::program), as [`Model::compile`](crate::tflite::Model::compile) gives it.
 ///
 /// No text from the model's file goes into the source that it writes.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Compiled {
-    bytes: Vec<u8>,
+    /// A program that has been checked.
+    pub(super) bytes: Vec<u8>,
+    pub(super) buffers: Vec<StreamBuffer<u32>>,
+    pub(super) whole_peak: u64,
 }
 
 impl Compiled {
-    pub(super) fn new(bytes: Vec<u8>) -> Result<Self, ProgramError> {
-        Program::new(&bytes)?;
-        Ok(Self { bytes })
-    }
-
     /// The program's bytes, to store in a file or in flash.
     #[must_use]
     pub fn bytes(&self) -> &[u8] {
@@ -38,6 +37,19 @@ impl Compiled {
     #[must_use]
     pub fn peak(&self) -> usize {
         self.program().peak()
+    }
+
+    /// The RAM that running every layer whole would need.
+    #[must_use]
+    pub const fn whole_peak(&self) -> u64 {
+        self.whole_peak
+    }
+
+    /// What holds the memory, and when. Layers and tensors are numbered as
+    /// [`Model::lower`](crate::tflite::Model::lower) numbers them.
+    #[must_use]
+    pub fn buffers(&self) -> &[StreamBuffer<u32>] {
+        &self.buffers
     }
 
     /// The operators that it needs this crate's kernels for, each once.

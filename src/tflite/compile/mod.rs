@@ -26,7 +26,7 @@ use super::{Model, ModelError, Network, Source};
 use crate::graph::{self, Graph, LayerKind, Read, Slide};
 use crate::kernels;
 use crate::program::format::LIMIT;
-use crate::program::{Kind, Operator};
+use crate::program::{Kind, Operator, Program};
 use crate::stream::Stream;
 
 /// A layer of the graph, in both of the ways in which a plan may run it.
@@ -74,6 +74,7 @@ impl Model<'_> {
             layers.push(if gathers { layer.gathered() } else { layer });
         }
         let stream = Stream::new(&network.graph(&layers)?).align(options.align)?;
+        let stream = stream.effort(options.effort);
         let stream = (options.capacity).map_or(stream, |bytes| stream.capacity(bytes));
         let stream = match options.short_steps {
             true => stream.without_tail(),
@@ -88,7 +89,15 @@ impl Model<'_> {
             network: &network,
             plan: &plan,
         };
-        checked(emitter.program(&forms, options))
+        let bytes = emitter.program(&forms, options);
+        check(&bytes).map_err(|cause| {
+            unsupported(&format!("the model is beyond a program's limits: {cause}"))
+        })?;
+        Ok(Compiled {
+            bytes,
+            buffers: plan.buffers().iter().collect(),
+            whole_peak: plan.whole_peak(),
+        })
     }
 
     /// The recipes of every layer, or everything that stands in their way.
@@ -203,18 +212,13 @@ fn reads_of(recipe: &Recipe, network: &Network, graph: &Graph<'_, u32>) -> Vec<R
 }
 
 /// Makes the checks that firmware will make, so that a model at their limits is refused here.
-fn checked(bytes: Vec<u8>) -> Result<Compiled, ModelError> {
-    let beyond =
-        |cause: String| unsupported(&format!("the model is beyond a program's limits: {cause}"));
-    let compiled = Compiled::new(bytes).map_err(|error| beyond(format!("{error}")))?;
-    for layer in compiled.program().layers() {
+fn check(bytes: &[u8]) -> Result<(), String> {
+    let program = Program::new(bytes).map_err(|error| format!("{error}"))?;
+    for layer in program.layers() {
         let is_callers = layer.operator() == Operator::Input || layer.weights().is_some();
         if !is_callers && !kernels::ALL.iter().any(|kernel| kernel.accepts(&layer)) {
-            return Err(beyond(format!(
-                "no kernel accepts operator {}",
-                layer.origin()
-            )));
+            return Err(format!("no kernel accepts operator {}", layer.origin()));
         }
     }
-    Ok(compiled)
+    Ok(())
 }

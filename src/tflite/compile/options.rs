@@ -1,6 +1,7 @@
 use alloc::sync::Arc;
 use core::fmt;
 
+use crate::placement::Placement;
 use crate::program::{Filter, Kind, Operator};
 use crate::tflite::Inputs;
 
@@ -13,6 +14,7 @@ type Scratch = dyn Fn(&Outline) -> usize + Send + Sync;
 pub struct Options {
     pub(super) align: usize,
     pub(super) capacity: Option<u64>,
+    pub(super) effort: u64,
     pub(super) inputs: Inputs,
     pub(super) short_steps: bool,
     pub(super) plain_weights: bool,
@@ -43,6 +45,7 @@ impl Options {
         Self {
             align: 4,
             capacity: None,
+            effort: Placement::DEFAULT_EFFORT,
             inputs: Inputs::Whole,
             short_steps: false,
             plain_weights: false,
@@ -60,6 +63,12 @@ impl Options {
     /// Makes a peak above `bytes` an error, and spends any room below it on running layers whole.
     pub fn capacity(mut self, bytes: u64) -> Self {
         self.capacity = Some(bytes);
+        self
+    }
+
+    /// Sets the [effort](Placement::effort) of each placement that the search makes.
+    pub fn effort(mut self, effort: u64) -> Self {
+        self.effort = effort;
         self
     }
 
@@ -109,6 +118,7 @@ impl fmt::Debug for Options {
         f.debug_struct("Options")
             .field("align", &self.align)
             .field("capacity", &self.capacity)
+            .field("effort", &self.effort)
             .field("inputs", &self.inputs)
             .field("short_steps", &self.short_steps)
             .field("plain_weights", &self.plain_weights)

@@ -180,6 +180,21 @@ def networks(s: Sketch) -> list[Tensor]:
     return outputs
 
 
+def every_kernel(s: Sketch) -> list[Tensor]:
+    """The model of the stored programs."""
+    x = layers.convert(s, s.input([1, 8, 6, 2], kind="FLOAT32"), "INT8", 0.25, 3)
+    x = layers.conv(s, layers.pad(s, x, [(0, 0), (1, 1), (1, 1), (0, 0)]), 5, (3, 3), same=False)
+    x = layers.binary(s, "ADD", x, layers.conv(s, x, 5, (3, 3), groups=0))
+    x = layers.binary(s, "SUB", x, s.constant([5], [x.scale / 4]))
+    coarse = layers.pool(s, "MAX_POOL_2D", x, (2, 2), (2, 2), False)
+    x = layers.concatenate(s, [x, layers.resize(s, coarse, [8, 6])], 3)
+    x = layers.pool(s, "AVERAGE_POOL_2D", layers.binary(s, "MUL", x, x), (3, 3), (2, 2), True)
+    x = layers.function(s, "LEAKY_RELU", layers.reshape(s, x, [1, 12, 10]))
+    turned = s.apply("TRANSPOSE", [x, s.integers([0, 2, 1])], s.like(x, [1, 10, 12]))
+    scores = layers.softmax(s, layers.dense(s, x, 4, 120), 1e-2 / x.scale)
+    return [layers.convert(s, scores, "FLOAT32"), layers.mean(s, turned, [1], False), turned]
+
+
 # Each family, with the number of its models that are stored.
 FAMILIES: list[tuple[Callable[[Sketch], list[Tensor]], int]] = [
     (conv, 20),
@@ -194,4 +209,5 @@ FAMILIES: list[tuple[Callable[[Sketch], list[Tensor]], int]] = [
     (functions, 6),
     (conversions, 4),
     (networks, 4),
+    (every_kernel, 1),
 ]

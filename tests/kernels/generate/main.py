@@ -25,7 +25,8 @@ def values(rng: random.Random, count: int, is_float: bool) -> bytes:
 
 def record(name: str, model: bytes, rng: random.Random) -> bytes:
     graph = runtime.convert_bytearray_to_object(model).subgraphs[0]
-    room = 2**20 + len(model) + sum(4 * math.prod(map(int, tensor.shape)) for tensor in graph.tensors)
+    shapes = [tensor.shape for tensor in graph.tensors if tensor.shape is not None]
+    room = 2**20 + len(model) + sum(4 * math.prod(map(int, shape)) for shape in shapes)
     keep_all = runtime.InterpreterConfig.kPreserveAllTensors
     interpreter = runtime.Interpreter.from_bytes(model, arena_size=room, intrepreter_config=keep_all)
     inputs = b""
