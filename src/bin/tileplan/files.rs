@@ -20,6 +20,8 @@ pub struct Files {
     inputs: Vec<(PathBuf, Handle)>,
     claimed: Vec<Output>,
     ready: Vec<(Output, Vec<u8>)>,
+    /// Each comes before its parent.
+    new_folders: Vec<PathBuf>,
 }
 
 /// Leave to write one file.
@@ -44,6 +46,10 @@ enum Target {
 
 impl Files {
     /// Read every input before claiming any output.
+    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
+        self.read_checked(path, |_| Ok(()))
+    }
+
     /// Each part goes to `check` as it comes, so that a huge file is refused early.
     pub fn read_checked(
         &mut self,
@@ -117,6 +123,13 @@ impl Files {
         Ok(Some(output))
     }
 
+    /// Makes a folder for outputs, which goes again if the run fails.
+    pub fn make_folder(&mut self, path: &Path) -> Result {
+        let new = path.ancestors().take_while(|folder| !folder.exists());
+        self.new_folders.extend(new.map(Path::to_owned));
+        Ok(fs::create_dir_all(path).map_err(|error| cannot_write(path, error))?)
+    }
+
     /// Keeps the contents until [`finish`](Self::finish).
     pub fn write(&mut self, output: Output, contents: impl Into<Vec<u8>>) {
         self.ready.push((output, contents.into()));
@@ -144,6 +157,15 @@ impl Files {
         terminal::send(io::stdout(), report.as_bytes())
             .map_err(|error| format!("cannot print the report: {error}"))?;
         replace_all(staged)
+    }
+}
+
+impl Drop for Files {
+    fn drop(&mut self) {
+        for folder in &self.new_folders {
+            // This fails, as it should, once the folder holds an output.
+            let _ = fs::remove_dir(folder);
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A list of buffers from a CSV file, and errors in the file's own terms.
+//! A list of buffers, and errors in the file's own terms.
 
 use std::collections::HashMap;
 
@@ -29,16 +29,21 @@ const COLUMNS: &[Column] = &[
     Column::new("gaps", Need::Optional),
 ];
 
-pub struct Named {
+pub struct Name {
     pub id: String,
-    /// Its row in the file.
-    number: usize,
+    /// Its row in a table, or its index among a model's tensors.
+    pub number: usize,
+}
+
+pub enum Origin {
+    Table(Box<Table>),
+    Model,
 }
 
 pub struct List {
-    name: String,
-    pub table: Table,
-    pub rows: Vec<Named>,
+    pub name: String,
+    pub origin: Origin,
+    pub names: Vec<Name>,
     pub buffers: Vec<Buffer<u64>>,
     /// Whether some buffer is idle for a part of its life, so that no bound of ours holds.
     pub has_gaps: bool,
@@ -62,10 +67,10 @@ impl List {
         let table = Table::new(source, bytes, COLUMNS)?;
         let upper = table.name_of("upper").unwrap_or_default();
         let is_inclusive = upper.starts_with("end") && !upper.ends_with("exclusive");
-        let (mut rows, mut has_gaps) = (Vec::new(), false);
+        let (mut names, mut has_gaps) = (Vec::new(), false);
         let buffers = table.rows(|row| {
             let (id, number) = (row.text("id").to_owned(), row.number);
-            rows.push(Named { id, number });
+            names.push(Name { id, number });
             has_gaps |= !row.text("gaps").is_empty();
             buffer(row, is_inclusive)
         })?;
@@ -82,35 +87,14 @@ impl List {
             table
                 .note("ignoring the column \"gaps\": each buffer keeps its bytes through its gaps");
         }
-        let name = name.to_owned();
-        let list = Self {
-            name,
-            table,
-            rows,
+        note_repeated_ids(&table, &names);
+        Ok(Self {
+            name: name.to_owned(),
+            origin: Origin::Table(table.into()),
+            names,
             buffers,
             has_gaps,
-        };
-        list.note_repeated_ids();
-        Ok(list)
-    }
-
-    fn note_repeated_ids(&self) {
-        const SHOWN: usize = 5;
-        let mut first_rows = HashMap::with_capacity(self.rows.len());
-        let mut repeats = self.rows.iter().filter_map(|row| {
-            let first = *first_rows.entry(&row.id).or_insert(row.number);
-            (first != row.number).then_some((first, row))
-        });
-        for (first, Named { id, number }) in repeats.by_ref().take(SHOWN) {
-            let id = quoted(id);
-            self.table.note(format_args!(
-                "the id {id} of row {first} is repeated in row {number}; each is a buffer of its own"
-            ));
-        }
-        if let more @ 1.. = repeats.count() {
-            let rows = counted(more, "more row");
-            self.table.note(format_args!("an id is repeated in {rows}"));
-        }
+        })
     }
 
     pub fn title(&self) -> String {
@@ -124,8 +108,11 @@ impl List {
 
     /// A buffer's id and row.
     pub fn describe(&self, position: usize) -> String {
-        let Named { id, number } = &self.rows[position];
-        format!("buffer {} in row {number}", quoted(id))
+        let Name { id, number } = &self.names[position];
+        match self.origin {
+            Origin::Table(_) => format!("buffer {} in row {number}", quoted(id)),
+            Origin::Model => format!("tensor {number} {}", quoted(id)),
+        }
     }
 
     /// The library names a buffer by its position. This names its row and its id.
@@ -149,7 +136,31 @@ impl List {
             }
             _ => return error.to_string(),
         };
-        let Named { id, number } = &self.rows[position];
-        (self.table).error(*number, format_args!("buffer {} {fault}", quoted(id)))
+        let Name { id, number } = &self.names[position];
+        match &self.origin {
+            Origin::Table(table) => {
+                table.error(*number, format_args!("buffer {} {fault}", quoted(id)))
+            }
+            Origin::Model => format!("{} {fault}", self.describe(position)),
+        }
+    }
+}
+
+fn note_repeated_ids(table: &Table, names: &[Name]) {
+    const SHOWN: usize = 5;
+    let mut first_rows = HashMap::with_capacity(names.len());
+    let mut repeats = names.iter().filter_map(|row| {
+        let first = *first_rows.entry(&row.id).or_insert(row.number);
+        (first != row.number).then_some((first, row))
+    });
+    for (first, Name { id, number }) in repeats.by_ref().take(SHOWN) {
+        let id = quoted(id);
+        table.note(format_args!(
+            "the id {id} of row {first} is repeated in row {number}; each is a buffer of its own"
+        ));
+    }
+    if let more @ 1.. = repeats.count() {
+        let rows = counted(more, "more row");
+        table.note(format_args!("an id is repeated in {rows}"));
     }
 }

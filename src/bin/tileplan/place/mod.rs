@@ -1,6 +1,7 @@
 //! Places a network's buffers in the least memory.
 
 mod list;
+mod model;
 mod overflow;
 mod picture;
 
@@ -14,9 +15,10 @@ use tileplan::placement::{Placed, Placement};
 use tileplan::{Error, Word};
 
 use crate::files::Files;
+use crate::model::{ModelFile, is_model};
 use crate::table::line_limit;
 use crate::{Result, terminal};
-use list::List;
+use list::{List, Origin};
 
 const DEFAULT_NAME: &str = "hand_landmark_full.csv";
 const DEFAULT_LIST: &[u8] = include_bytes!("../../../../examples/buffers/hand_landmark_full.csv");
@@ -30,8 +32,8 @@ type Solved = Placed<u64, Vec<Word>>;
 #[command(allow_negative_numbers = true, next_line_help = true)]
 pub struct Args {
     /// A CSV file with the columns id, lower, upper and size. A buffer is alive from step `lower`
-    /// until just before `upper`. It can also have an `alignment` and a fixed `offset`. The default
-    /// is MediaPipe's hand landmark network
+    /// until just before `upper`. It can also have an `alignment` and a fixed `offset`. Or a .tflite
+    /// file, for TensorFlow Lite Micro. The default is MediaPipe's hand landmark network
     file: Option<PathBuf>,
     /// Search until the peak is within this, such as 1048576 or 1MiB, and fail if it cannot be
     #[arg(long, value_name = "BYTES", allow_hyphen_values = true)]
@@ -42,7 +44,7 @@ pub struct Args {
     /// Stop the search after this long [default: 50, or no limit with --effort]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<u64>,
-    /// Write the rows to this file, with an `offset` column
+    /// Write the rows to this file, with an `offset` column, or the model with an offline plan
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Draw time against address to this file
@@ -56,26 +58,42 @@ pub fn run(args: &Args, files: &mut Files) -> Result<String> {
         None => List::new(DEFAULT_NAME, DEFAULT_NAME, DEFAULT_LIST)?,
         Some(path) => {
             let source = format!("{path:?}");
-            let bytes = files.read_checked(path, line_limit(&source))?;
+            let (mut is_table, mut check_lines) = (None, line_limit(&source));
+            let bytes = files.read_checked(path, |part| {
+                match is_table.get_or_insert_with(|| !is_model(path, part)) {
+                    true => check_lines(part),
+                    false => Ok(()),
+                }
+            })?;
+            if is_model(path, &bytes) {
+                return model::run(&ModelFile::new(path, bytes), args, files, start);
+            }
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             List::new(&name, &source, &bytes)?
         }
     };
     let output = args.output.as_ref();
     let output = (output.map(|path| files.claim_for_update("--output", path))).transpose()?;
+    let (placed, report) = place(&list, args, files, start)?;
+    if let (Some(output), Origin::Table(table)) = (output, &list.origin) {
+        files.write(output, table.with_column("offset", placed.offsets())?);
+    }
+    Ok(report)
+}
+
+/// Solves, draws and reports.
+fn place(list: &List, args: &Args, files: &mut Files, start: Instant) -> Result<(Solved, String)> {
     let svg = files.claim_picture(args.svg.as_deref())?;
     if svg.is_some() && list.buffers.len() > MAX_DRAWN {
         return Err(format!("--svg draws at most {MAX_DRAWN} buffers").into());
     }
 
-    let placed = solve(&list, args, start)?;
-    if let Some(output) = output {
-        files.write(output, list.table.with_column("offset", placed.offsets())?);
-    }
+    let placed = solve(list, args, start)?;
     if let Some(svg) = svg {
-        files.write(svg, picture::draw(&list, &placed).to_string());
+        files.write(svg, picture::draw(list, &placed).to_string());
     }
-    report(&list, &placed, args.capacity)
+    let report = report(list, &placed, args.capacity)?;
+    Ok((placed, report))
 }
 
 fn solve(list: &List, args: &Args, start: Instant) -> Result<Solved> {

@@ -2,9 +2,8 @@
 
 use std::cmp::Reverse;
 
-use tileplan::placement::Buffer;
-
 use super::list::List;
+use crate::busiest::busiest_step;
 use crate::text::counted;
 
 const SHOWN: usize = 10;
@@ -24,7 +23,7 @@ pub fn explain(list: &List, capacity: u64, best_peak: u64, remedy: Option<&str>)
     }];
 
     let buffers = &list.buffers;
-    let (step, live) = busiest_step(buffers);
+    let (step, live) = busiest_step(buffers.iter().map(|one| (one.lifetime(), one.size())));
     let mut alive = Vec::from_iter((0..buffers.len()).filter(|&position| {
         let buffer = &buffers[position];
         buffer.size() > 0 && buffer.lifetime().to_range().contains(&step)
@@ -68,21 +67,4 @@ pub fn explain(list: &List, capacity: u64, best_peak: u64, remedy: Option<&str>)
         _ => lines.push("The rest of the peak is room between buffers.".into()),
     }
     lines.join("\n")
-}
-
-/// The first step at which the most bytes are alive, and those bytes.
-fn busiest_step(buffers: &[Buffer<u64>]) -> (usize, u128) {
-    let mut changes = Vec::from_iter(buffers.iter().flat_map(|buffer| {
-        let (steps, size) = (buffer.lifetime(), i128::from(buffer.size()));
-        [(steps.start, size), (steps.end, -size)]
-    }));
-    changes.sort_unstable();
-    let (mut live, mut busiest) = (0, (0, 0));
-    for (step, change) in changes {
-        live += change;
-        if live > busiest.1 {
-            busiest = (step, live);
-        }
-    }
-    (busiest.0, busiest.1.unsigned_abs())
 }
