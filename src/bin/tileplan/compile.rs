@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 use tileplan::Error;
 use tileplan::program::{ElementType, Operator, Port};
-use tileplan::tflite::{Compiled, Model, ModelError, Options};
+use tileplan::tflite::{Compiled, Model, ModelError, Options, Outline};
 
 use crate::files::Files;
 use crate::model::{ModelFile, Planning};
@@ -49,6 +49,9 @@ pub struct Args {
     /// Give each convolution, dense layer and average pool at least this much scratch
     #[arg(long, value_name = "BYTES", help_heading = OWN_KERNELS)]
     scratch: Option<ByteSize>,
+    /// Compile for CMSIS-NN without Helium: plain weights, gathered rows, and each layer's scratch
+    #[arg(long, help_heading = OWN_KERNELS)]
+    cmsis_nn: bool,
 }
 
 const OWN_KERNELS: &str = "For kernels of your own";
@@ -56,16 +59,30 @@ const OWN_KERNELS: &str = "For kernels of your own";
 impl Args {
     fn options(&self) -> Result<Options> {
         let scratch = usize::try_from(self.scratch.unwrap_or_default().as_u64())?;
+        let cmsis_nn = self.cmsis_nn;
         Ok((self.planning.options())
-            .plain_weights(self.plain_weights)
             .short_steps(self.short_steps)
-            .gathered(self.gathered)
+            .plain_weights(self.plain_weights || cmsis_nn)
+            .gathered(self.gathered || cmsis_nn)
             .scratch(move |layer| match layer.operator {
                 Operator::Conv | Operator::Depthwise | Operator::Dense | Operator::AveragePool => {
-                    scratch
+                    scratch.max(if cmsis_nn { cmsis_nn_scratch(layer) } else { 0 })
                 }
                 _ => 0,
             }))
+    }
+}
+
+/// What CMSIS-NN's `*_get_buffer_size_dsp` functions ask for, at most.
+fn cmsis_nn_scratch(layer: &Outline) -> usize {
+    let ([rows, columns], channels) = (layer.filter.size, layer.input[2]);
+    let window = rows.saturating_mul(columns).saturating_mul(channels);
+    match layer.operator {
+        Operator::Conv => window.div_ceil(4).saturating_mul(16),
+        Operator::Depthwise if layer.output[2] == channels && [rows, columns] != [3, 3] => {
+            window.saturating_mul(2)
+        }
+        _ => 0,
     }
 }
 

@@ -12,7 +12,7 @@ use crate::timeline::{Area, BOTTOM, LEFT, RIGHT, TOP, Timeline, tenths};
 
 /// For the layers in the key, which hold the most at the peak.
 const STRONG: [&str; 8] = [
-    "#0072b2", "#e69f00", "#009e73", "#d55e00", "#7b4fb3", "#56b4e9", "#cc79a7", "#8c6d1f",
+    "#2b8fd6", "#e69f00", "#009e73", "#d55e00", "#9467bd", "#17becf", "#cc79a7", "#8c6d1f",
 ];
 /// These only tell the other layers from their neighbours.
 const PALE: [&str; 7] = [
@@ -46,6 +46,18 @@ pub fn draw(plan: &Plan) -> Result<Document> {
         timeline.picture.append(shape.add(Title::new(&name)));
         if let [solid] = &areas[..] {
             timeline.label(solid, &name);
+        } else if owner.0.is_none() {
+            // An input's rows are packed, and its later half outlives its middle row.
+            let (middle, last) = (&areas[areas.len() / 2], &areas[areas.len() - 1]);
+            let (top, height) = (last.top, middle.top - last.top);
+            timeline.label(
+                &Area {
+                    top,
+                    height,
+                    ..*middle
+                },
+                &name,
+            );
         }
     }
 

@@ -64,6 +64,12 @@ fn holders(plan: &Plan) -> String {
         let bytes: u64 = rest.iter().map(|holder| holder.bytes).sum();
         out += &format!("\n{bytes:>12}  {} more", rest.len());
     }
+    if shown
+        .first()
+        .is_some_and(|largest| largest.owner.0.is_none())
+    {
+        out += "\nAn input holds the most. If you can supply it row by row, try --arriving.";
+    }
     out
 }
 
