@@ -7,6 +7,7 @@ mod mapped;
 mod peers;
 mod placement;
 mod shard;
+mod stream;
 mod tables;
 mod tiling;
 mod training;
@@ -22,6 +23,7 @@ criterion::criterion_group!(
     growth::cases,
     placement::cases,
     shard::cases,
+    stream::cases,
     tiling::cases,
     training::cases,
     transfer::cases,

@@ -25,5 +25,6 @@ mod regions;
 mod shard;
 mod sparse;
 mod split;
+mod stream;
 mod tiling;
 mod transfer;

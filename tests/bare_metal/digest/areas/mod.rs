@@ -14,6 +14,7 @@ mod regions;
 mod shard;
 mod sparse;
 mod split;
+mod stream;
 mod tiling;
 mod transfer;
 
@@ -35,5 +36,6 @@ macro_rules! areas {
     };
 }
 areas!(
-    base, split, matrix, layout, regions, checkpoint, sparse, shard, transfer, tiling, placement
+    base, split, matrix, layout, regions, checkpoint, sparse, shard, transfer, tiling, placement,
+    stream
 );

@@ -38,6 +38,7 @@ pub mod regions;
 pub mod shard;
 pub mod sparse;
 pub mod split;
+pub mod stream;
 pub mod tiling;
 pub mod transfer;
 
@@ -45,7 +46,8 @@ pub mod transfer;
 macro_rules! with_areas {
     ($action:ident) => {
         $action!(
-            split, matrix, checkpoint, sparse, layout, regions, shard, transfer, tiling, placement
+            split, matrix, checkpoint, sparse, layout, regions, shard, transfer, tiling, placement,
+            stream
         )
     };
 }

@@ -10,6 +10,7 @@ mod regions;
 mod shard;
 mod sparse;
 mod split;
+mod stream;
 mod tiling;
 mod transfer;
 
@@ -38,5 +39,6 @@ macro_rules! areas {
     };
 }
 areas!(
-    base, split, matrix, layout, regions, checkpoint, sparse, shard, transfer, tiling, placement
+    base, split, matrix, layout, regions, checkpoint, sparse, shard, transfer, tiling, placement,
+    stream
 );
