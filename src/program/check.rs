@@ -130,8 +130,12 @@ fn reaches(count: usize, stride: usize, extent: usize) -> bool {
 
 fn read_is_valid(layer: &Layer<'_>, input: &Operand<'_>, peak: usize) -> bool {
     let [span, stride, before, repeat] = input.window();
+    let each_row = (span, stride, before, repeat) == (1, 1, 0, 1);
     let window = match layer.kind() {
-        Kind::Fold => layer.input_count() == 1 && (span, stride, before, repeat) == (1, 1, 0, 1),
+        Kind::Fold => layer.input_count() == 1 && each_row,
+        Kind::Rows if layer.operator() == Operator::Dense => {
+            each_row && input.rows() == layer.step_count()
+        }
         _ if span == 0 => input.storage() != operand::SCATTERED,
         Kind::Rows => repeat != 0 && before < LIMIT && reaches(layer.step_count(), stride, span),
         Kind::Whole => false,
@@ -149,7 +153,7 @@ fn filter_is_valid(layer: &Layer<'_>) -> bool {
         let span = product(&[size.wrapping_sub(1), dilation]).wrapping_add(1);
         // The rows that a step is given must be those that its taps read.
         let [given, given_stride, before, repeat] = input.window();
-        let windowed = axis == 0 && layer.kind() == Kind::Rows && given != 0;
+        let windowed = axis == 0 && layer.kind() == Kind::Rows;
         if stride == 0
             || dilation == 0
             || padding >= LIMIT

@@ -15,7 +15,7 @@ pub struct Weights<'a> {
     pub values: &'a [u8],
     /// The model's bias, or zeros if it has none.
     pub bias: &'a [[u8; 4]],
-    /// The multipliers.
+    /// The multipliers, which are negative where a scale is.
     pub multipliers: &'a [[u8; 4]],
     /// The shifts, which are to the left where positive.
     pub shifts: &'a [[u8; 4]],
@@ -41,9 +41,10 @@ impl<'a> Weights<'a> {
         let [rows, columns] = layer.filter().size;
         let pixels = [output.rows(), output.columns()];
         let (taps, fits) = match (layer.operator(), layer.kind()) {
+            (Operator::Dense, Kind::Fold) => (input.rows(), pixels == [1, input.columns()]),
+            (_, Kind::Fold) => return None,
             (Operator::Conv, _) => (product(&[rows, columns]), true),
             (Operator::Depthwise, _) => (product(&[rows, columns]), groups == inputs),
-            (Operator::Dense, Kind::Fold) => (input.rows(), pixels == [1, input.columns()]),
             (Operator::Dense, _) => (1, pixels == [input.rows(), input.columns()]),
             _ => return None,
         };

@@ -22,6 +22,7 @@ pub use self::compiled::Compiled;
 use self::emit::Emitter;
 pub use self::options::{Options, Outline};
 use self::recipe::{Recipe, Refusal, Task, View, element_type};
+use super::schema::Code;
 use super::{Model, ModelError, Network, Source};
 use crate::graph::{self, Graph, LayerKind, Read, Slide};
 use crate::kernels;
@@ -112,9 +113,11 @@ impl Model<'_> {
                 Some(Source::Operator(origin)) => {
                     let operator = &self.operators[origin];
                     let read = rows(operator.input(0).and_then(|x| network.graph_tensor(x)));
+                    let needs_one_pointer =
+                        options.gathered && operator.code == Code::FULLY_CONNECTED;
                     let (kind, rows) = match layer.kind() {
                         LayerKind::Rows if written > 1 => (Kind::Rows, [read, written]),
-                        LayerKind::Fold => (Kind::Fold, [read, 1]),
+                        LayerKind::Fold if !needs_one_pointer => (Kind::Fold, [read, 1]),
                         _ => (Kind::Whole, [1, 1]),
                     };
                     let task = Task {

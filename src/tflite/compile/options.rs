@@ -93,7 +93,7 @@ impl Options {
     }
 
     /// Gives convolutions and pools room to [gather](crate::program::Step::gather) their rows in, for
-    /// kernels that take one pointer.
+    /// kernels that take one pointer. For the same reason, no dense layer is then a fold.
     pub fn gathered(mut self, gathered: bool) -> Self {
         self.gathered = gathered;
         self

@@ -112,7 +112,7 @@ pub(super) fn convolution(task: &Task<'_>) -> Result<Recipe, Refusal> {
     weights.store(task, &mut recipe, groups, |weights| match is_depthwise {
         true => conv::depthwise(weights, &filter, inputs, columns),
         false => conv::conv(weights, &filter, groups, columns),
-    });
+    })?;
     Ok(recipe)
 }
 
@@ -157,7 +157,7 @@ pub(super) fn dense(task: &Task<'_>) -> Result<Recipe, Refusal> {
         let zero = zero.map_or(Ok(0), |&zero| i8::try_from(zero));
         weights.zero = zero.or(Err("with a zero point outside its type"))?;
     }
-    weights.store(task, &mut recipe, 1, |weights| conv::dense(weights, folded));
+    weights.store(task, &mut recipe, 1, |weights| conv::dense(weights, folded))?;
     Ok(recipe)
 }
 
@@ -200,8 +200,10 @@ impl Weighted {
             has_scales,
             "without a scale for its weights or for each channel",
         )?;
-        let multiplier =
-            |&scale| fixed(f64::from(from.step) * f64::from(scale) / f64::from(to.step));
+        let multiplier = |&scale: &f32| {
+            let factor = f64::from(from.step) * f64::from(scale.abs()) / f64::from(to.step);
+            fixed(factor).map(|(multiplier, shift)| (multiplier * scale.signum() as i32, shift))
+        };
         let multipliers = scales.iter().cycle().take(outputs).map(multiplier);
         let weighted = Self {
             values: values.to_vec(),
@@ -216,12 +218,12 @@ impl Weighted {
 
     /// Gives the recipe its parameters, in the plain form or as `pack` makes them.
     fn store(
-        &self,
+        mut self,
         task: &Task<'_>,
         recipe: &mut Recipe,
         groups: usize,
         pack: impl FnOnce(&Unpacked<'_>) -> Packed,
-    ) {
+    ) -> Result<(), Refusal> {
         if task.options.plain_weights {
             recipe.words([self.zero.into(), groups as i32, self.per_channel.into()]);
             recipe.words(self.bias.iter().copied());
@@ -230,6 +232,7 @@ impl Weighted {
             recipe.parameters.extend(&self.values);
             (recipe.parameters).resize(recipe.parameters.len().next_multiple_of(4), 0);
         } else {
+            self.make_factors_positive(recipe.operator)?;
             let packed = pack(&Unpacked {
                 weights: &self.values,
                 bias: &self.bias,
@@ -240,5 +243,29 @@ impl Weighted {
             (recipe.operator, recipe.scratch) = (packed.operator, packed.scratch);
             recipe.parameters = packed.parameters;
         }
+        Ok(())
+    }
+
+    /// A batch norm that was folded into a layer can leave negative scales, which packed weights
+    /// cannot hold. Such a channel's sum changes its sign instead, which gives the same product.
+    fn make_factors_positive(&mut self, operator: Operator) -> Result<(), Refusal> {
+        let (outputs, depth) = (self.bias.len(), self.values.len() / self.bias.len());
+        for (at, value) in self.values.iter_mut().enumerate() {
+            let channel = match operator {
+                Operator::Depthwise => at % outputs,
+                _ => at / depth,
+            };
+            if self.multipliers[channel].0 < 0 {
+                let negated = (*value as i8).checked_neg().filter(|_| self.zero == 0);
+                *value =
+                    negated.ok_or("with a negative scale on weights that are not symmetric")? as u8;
+            }
+        }
+        for (bias, (multiplier, _)) in self.bias.iter_mut().zip(&mut self.multipliers) {
+            if *multiplier < 0 {
+                (*bias, *multiplier) = (bias.wrapping_neg(), -*multiplier);
+            }
+        }
+        Ok(())
     }
 }

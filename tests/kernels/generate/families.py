@@ -142,7 +142,7 @@ def conversions(s: Sketch) -> list[Tensor]:
 
 
 def classifier(s: Sketch) -> list[Tensor]:
-    x = layers.pad(s, s.input([1, 13, 7, 3]), [(0, 0), (0, 1), (1, 1), (0, 0)])
+    x = layers.pad(s, s.input([1, 13, 7, 3], 0.01), [(0, 0), (0, 1), (1, 1), (0, 0)])
     x = layers.function(s, "HARD_SWISH", layers.conv(s, x, 6, (3, 3), (1, 2), same=False))
     wide = layers.conv(s, layers.conv(s, x, 9, (1, 1)), 9, (3, 3), groups=0)
     x = layers.binary(s, "ADD", x, layers.conv(s, wide, 6, (1, 1)))
@@ -176,12 +176,14 @@ def sequence(s: Sketch) -> list[Tensor]:
 
 
 def networks(s: Sketch) -> list[Tensor]:
+    s.has_extremes = False
     outputs: list[Tensor] = s.each(classifier, excitation, detector, sequence)(s)
     return outputs
 
 
 def every_kernel(s: Sketch) -> list[Tensor]:
     """The model of the stored programs."""
+    s.has_extremes = False
     x = layers.convert(s, s.input([1, 8, 6, 2], kind="FLOAT32"), "INT8", 0.25, 3)
     x = layers.conv(s, layers.pad(s, x, [(0, 0), (1, 1), (1, 1), (0, 0)]), 5, (3, 3), same=False)
     x = layers.binary(s, "ADD", x, layers.conv(s, x, 5, (3, 3), groups=0))
@@ -191,8 +193,16 @@ def every_kernel(s: Sketch) -> list[Tensor]:
     x = layers.pool(s, "AVERAGE_POOL_2D", layers.binary(s, "MUL", x, x), (3, 3), (2, 2), True)
     x = layers.function(s, "LEAKY_RELU", layers.reshape(s, x, [1, 12, 10]))
     turned = s.apply("TRANSPOSE", [x, s.integers([0, 2, 1])], s.like(x, [1, 10, 12]))
-    scores = layers.softmax(s, layers.dense(s, x, 4, 120), 1e-2 / x.scale)
+    scores = layers.softmax(s, layers.dense(s, x, 4, 120))
     return [layers.convert(s, scores, "FLOAT32"), layers.mean(s, turned, [1], False), turned]
+
+
+def unsupported(s: Sketch) -> list[Tensor]:
+    x, real = s.input([1, 4], 1), s.input([1, 4], kind="FLOAT32")
+    for name in ["MAXIMUM", "ABS", "MAXIMUM"]:
+        x = s.apply(name, [x] if name == "ABS" else [x, x], s.like(x, x.shape))
+    joined = layers.concatenate(s, [x, s.input([1, 2], 2)], 1)
+    return [layers.softmax(s, joined), s.apply("ADD", [real, real], s.tensor([1, 4], kind="FLOAT32"), "Add")]
 
 
 # Each family, with the number of its models that are stored.
@@ -205,7 +215,7 @@ FAMILIES: list[tuple[Callable[[Sketch], list[Tensor]], int]] = [
     (mean, 10),
     (copies, 15),
     (resize, 6),
-    (softmax, 7),
+    (softmax, 15),
     (functions, 6),
     (conversions, 4),
     (networks, 4),

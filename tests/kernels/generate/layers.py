@@ -9,7 +9,7 @@ Pair = Sequence[int]
 
 
 def activation(s: Sketch) -> int:
-    return s.rng.choice([0, 0, 0, 1, 2, 3])
+    return int(s.or_extreme(s.one(0, 0, 1), 2, 3))
 
 
 def slid(x: Tensor, size: Pair, stride: Pair, dilation: Pair, same: bool) -> list[int]:
@@ -22,11 +22,14 @@ def weighted(
 ) -> tuple[list[Tensor | None], Tensor]:
     """The inputs and the output of a layer with weights. Now and then a factor is huge or vanishes."""
     channels, base = shape[axis], s.between(1e-4, 1e-1)
-    scales = [base * s.one(*[s.between(0.5, 2)] * 12, 1e-9, 1e-5, 3e3) for _ in range(s.one(1, channels, channels))]
+    scales = [base * s.between(0.5, 2) for _ in range(s.one(1, channels, channels))]
+    scales[s.rng.randrange(len(scales))] *= s.or_extreme(1, 1e-9, 1e-5, 3e3)
+    if len(scales) > 1 and s.turn % 4 == 1:
+        scales[-1] *= -1
     weights = s.constant(shape, scales, axis=axis)
-    values = [s.rng.randint(-9000, 9000) for _ in range(channels)]
+    values = [s.rng.randint(-3000, 3000) for _ in range(channels)]
     bias = s.tensor([channels], [x.scale * w for w in scales], kind="INT32", values=values) if s.one(0, 1, 1) else None
-    scale = x.scale * base * 150 * math.sqrt(math.prod(shape) / channels)
+    scale = x.scale * base * 90 * math.sqrt(math.prod(shape) / channels)
     inputs: list[Tensor | None] = [x, weights, bias] if bias or dense else [x, weights]
     return inputs, s.tensor(output, [scale], s.zero())
 
@@ -86,14 +89,15 @@ def binary(s: Sketch, name: str, a: Tensor, b: Tensor) -> Tensor:
     rank = max(len(a.shape), len(b.shape))
     shape = [max(pair) for pair in zip(*((1,) * (rank - len(t.shape)) + t.shape for t in (a, b)), strict=True)]
     scale = a.scale * b.scale * 100 if name == "MUL" else a.scale + b.scale
-    y = s.tensor(shape, [scale * s.one(1, 1, 2, 0.5, s.between(0.01, 100))], s.zero())
+    y = s.tensor(shape, [scale * s.or_extreme(s.between(0.4, 1), s.between(0.01, 100))], s.zero())
     return s.apply(name, [a, b], y, name.title(), fusedActivationFunction=activation(s))
 
 
 def mean(s: Sketch, x: Tensor, axes: Sequence[int], keep: bool) -> Tensor:
     gone = {axis % len(x.shape) for axis in axes}
     shape = [1 if axis in gone else n for axis, n in enumerate(x.shape) if keep or axis not in gone]
-    other = s.tensor(shape, [x.scale * s.one(0.3, s.between(0.01, 100), 1e9)], s.zero()) if s.one(0, 1, 1) else None
+    factor = s.or_extreme(s.between(0.2, 1), s.between(0.01, 100), 1e9)
+    other = s.tensor(shape, [x.scale * factor], s.zero()) if s.one(0, 1, 1) else None
     return s.apply("MEAN", [x, s.integers(axes)], other or s.like(x, shape), "Reducer", keepDims=keep)
 
 
@@ -121,13 +125,14 @@ def reshape(s: Sketch, x: Tensor, shape: Sequence[int]) -> Tensor:
     return s.apply("RESHAPE", [x, s.integers(shape)], s.like(x, shape))
 
 
-def softmax(s: Sketch, x: Tensor, beta: float = 1.0) -> Tensor:
+def softmax(s: Sketch, x: Tensor, beta: float = 0) -> Tensor:
+    beta = beta or 0.02 / x.scale
     return s.apply("SOFTMAX", [x], s.tensor(x.shape, [1 / 256], -128), "Softmax", beta=beta)
 
 
 def function(s: Sketch, name: str, x: Tensor) -> Tensor:
     fixed = {"LOGISTIC": (1 / 256, -128), "TANH": (1 / 128, 0), "RELU6": (x.scale, x.zero)}
-    scale, zero = fixed.get(name, (x.scale * s.one(1, s.between(0.3, 2), s.between(0.01, 50)), s.zero()))
+    scale, zero = fixed.get(name, (x.scale * s.or_extreme(s.between(0.5, 1.5), 1, s.between(0.01, 50)), s.zero()))
     y = s.tensor(x.shape, [scale], zero)
     if name == "LEAKY_RELU":
         return s.apply(name, [x], y, "LeakyRelu", alpha=s.one(0.1, 0.2, 0.01, -0.5, 1.5))

@@ -26,6 +26,7 @@ class Sketch:
 
     def __init__(self, rng: random.Random, turn: int) -> None:
         self.rng, self.turn = rng, turn
+        self.has_extremes = True
         self.graph = schema.SubGraphT(tensors=[], inputs=[], outputs=[], operators=[])
         self.model = schema.ModelT(version=3, operatorCodes=[], subgraphs=[self.graph], buffers=[schema.BufferT()])
 
@@ -40,8 +41,12 @@ class Sketch:
         """Evenly on a logarithmic scale."""
         return math.exp(self.rng.uniform(math.log(low), math.log(high)))
 
+    def or_extreme(self, usual: Any, *extremes: Any) -> Any:
+        """A deep network has none, since one would leave all its later tensors constant."""
+        return self.rng.choice(extremes) if self.has_extremes and self.rng.random() < 0.3 else usual
+
     def zero(self) -> int:
-        return self.rng.choice([-128, 127, 0, *self.rng.sample(range(-128, 128), 4)])
+        return int(self.or_extreme(self.rng.randint(-40, 40), -128, 127, 0, self.rng.randint(-128, 127)))
 
     def tensor(
         self,
@@ -70,7 +75,8 @@ class Sketch:
         return tensor
 
     def constant(self, shape: Sequence[int], scales: Sequence[float], zero: int = 0, axis: int = 0) -> Tensor:
-        values = [self.rng.randint(-128, 127) for _ in range(math.prod(shape))]
+        least = -127 if min(scales) < 0 else -128
+        values = [self.rng.randint(least, 127) for _ in range(math.prod(shape))]
         return self.tensor(shape, scales, zero, values=values, axis=axis)
 
     def integers(self, values: Sequence[int], shape: Sequence[int] = ()) -> Tensor:

@@ -7,9 +7,12 @@
 
 mod base;
 mod checkpoint;
+#[cfg(feature = "kernels")]
+mod kernels;
 mod layout;
 mod matrix;
 mod placement;
+mod program;
 mod regions;
 mod shard;
 mod sparse;
@@ -27,15 +30,28 @@ type AreaTour = fn(&mut Tour) -> Result<(), Error>;
 type AreaSweep<T> = fn(&mut Sweep<T>);
 
 macro_rules! areas {
-    ($($area:ident),+) => {
-        pub const TOURS: &[(&str, AreaTour)] = &[$((stringify!($area), $area::tour)),+];
+    ($($(#[$gate:meta])? $area:ident),+) => {
+        pub const TOURS: &[(&str, AreaTour)] = &[$($(#[$gate])? (stringify!($area), $area::tour)),+];
 
         pub fn sweeps<T: Int>() -> [(&'static str, AreaSweep<T>); TOURS.len()] {
-            [$((stringify!($area), $area::sweep::<T>)),+]
+            [$($(#[$gate])? (stringify!($area), $area::sweep::<T>)),+]
         }
     };
 }
 areas!(
-    base, split, matrix, layout, regions, checkpoint, sparse, shard, transfer, tiling, placement,
-    stream
+    base,
+    split,
+    matrix,
+    layout,
+    regions,
+    checkpoint,
+    sparse,
+    shard,
+    transfer,
+    tiling,
+    placement,
+    stream,
+    program,
+    #[cfg(feature = "kernels")]
+    kernels
 );

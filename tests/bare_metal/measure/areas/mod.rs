@@ -31,9 +31,12 @@ macro_rules! probes {
 }
 
 pub mod checkpoint;
+#[cfg(feature = "kernels")]
+pub mod kernels;
 pub mod layout;
 pub mod matrix;
 pub mod placement;
+pub mod program;
 pub mod regions;
 pub mod shard;
 pub mod sparse;
@@ -43,11 +46,21 @@ pub mod tiling;
 pub mod transfer;
 
 /// Gives the macro `$action` the areas, in the order of the table.
+#[cfg(feature = "kernels")]
 macro_rules! with_areas {
     ($action:ident) => {
         $action!(
             split, matrix, checkpoint, sparse, layout, regions, shard, transfer, tiling, placement,
-            stream
+            stream, program, kernels
+        )
+    };
+}
+#[cfg(not(feature = "kernels"))]
+macro_rules! with_areas {
+    ($action:ident) => {
+        $action!(
+            split, matrix, checkpoint, sparse, layout, regions, shard, transfer, tiling, placement,
+            stream, program
         )
     };
 }

@@ -3,9 +3,12 @@
 mod base;
 mod checkpoint;
 mod families;
+#[cfg(feature = "kernels")]
+mod kernels;
 mod layout;
 mod matrix;
 mod placement;
+mod program;
 mod regions;
 mod shard;
 mod sparse;
@@ -21,24 +24,37 @@ use crate::selection::{selects, selects_any};
 const AREA: Option<&str> = option_env!("TILEPLAN_AREA");
 
 macro_rules! areas {
-    ($($area:ident),+) => {
-        const _: () = assert!(selects_any(AREA, &[$(stringify!($area)),+]), "no such TILEPLAN_AREA");
+    ($($(#[$gate:meta])? $area:ident),+) => {
+        const _: () = assert!(selects_any(AREA, &[$($(#[$gate])? stringify!($area)),+]), "no such TILEPLAN_AREA");
 
         /// The operations that do not depend on an integer type.
         pub fn link_untyped() {
-            $(if const { selects(AREA, stringify!($area)) } {
+            $($(#[$gate])? if const { selects(AREA, stringify!($area)) } {
                 $area::link_untyped();
             })+
         }
 
         pub fn link<T: Int>() {
-            $(if const { selects(AREA, stringify!($area)) } {
+            $($(#[$gate])? if const { selects(AREA, stringify!($area)) } {
                 $area::link::<T>();
             })+
         }
     };
 }
 areas!(
-    base, split, matrix, layout, regions, checkpoint, sparse, shard, transfer, tiling, placement,
-    stream
+    base,
+    split,
+    matrix,
+    layout,
+    regions,
+    checkpoint,
+    sparse,
+    shard,
+    transfer,
+    tiling,
+    placement,
+    stream,
+    program,
+    #[cfg(feature = "kernels")]
+    kernels
 );

@@ -7,11 +7,12 @@ import argparse
 import math
 import random
 import struct
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy  # type: ignore[import-not-found]
-from families import FAMILIES
-from sketch import Sketch
+from families import FAMILIES, unsupported
+from sketch import Sketch, Tensor
 from tflite_micro.python.tflite_micro import runtime  # type: ignore[import-not-found]
 
 
@@ -23,7 +24,7 @@ def values(rng: random.Random, count: int, is_float: bool) -> bytes:
     return bytes(rng.sample(range(256), 256)) if count == 256 else rng.randbytes(count)
 
 
-def record(name: str, model: bytes, rng: random.Random) -> bytes:
+def answers(name: str, model: bytes, rng: random.Random) -> list[bytes]:
     graph = runtime.convert_bytearray_to_object(model).subgraphs[0]
     shapes = [tensor.shape for tensor in graph.tensors if tensor.shape is not None]
     room = 2**20 + len(model) + sum(4 * math.prod(map(int, shape)) for shape in shapes)
@@ -42,7 +43,18 @@ def record(name: str, model: bytes, rng: random.Random) -> bytes:
 
     written = [operator.outputs[0] for operator in graph.operators]
     inner = [b"" if index in graph.outputs else tensor(index) for index in written]
-    fields = [name.encode(), model, inputs, b"".join(map(tensor, graph.outputs)), *inner]
+    return [name.encode(), model, inputs, b"".join(map(tensor, graph.outputs)), *inner]
+
+
+def generate(family: Callable[[Sketch], list[Tensor]], turn: int) -> list[bytes]:
+    """A saturated or tiny tensor hides errors, so most models are the most varied of several."""
+    name = f"{family.__name__} {turn}"
+    sketches = [Sketch(random.Random(f"{name} {n}"), turn) for n in range(1 if turn % 5 == 4 else 12)]
+    drawn = [answers(name, sketch.finish(family(sketch)), sketch.rng) for sketch in sketches]
+    return max(drawn, key=lambda fields: math.prod(min(len(set(tensor)), 24) for tensor in fields[3:] if tensor))
+
+
+def record(fields: list[bytes]) -> bytes:
     return struct.pack("<I", len(fields)) + b"".join(struct.pack("<I", len(field)) + field for field in fields)
 
 
@@ -54,15 +66,14 @@ def main() -> None:
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     for path in arguments.models:
-        case = record(path.stem, path.read_bytes(), random.Random(0))
+        case = record(answers(path.stem, path.read_bytes(), random.Random(0)))
         (arguments.folder / f"{path.stem}.cases").write_bytes(case)
-    for family, count in [] if arguments.models else FAMILIES:
-        cases = []
-        for turn in range(count * arguments.times):
-            name = f"{family.__name__} {turn}"
-            sketch = Sketch(random.Random(name), turn)
-            cases.append(record(name, sketch.finish(family(sketch)), sketch.rng))
-        (arguments.folder / f"{family.__name__}.cases").write_bytes(b"".join(cases))
+    if not arguments.models:
+        for family, count in FAMILIES:
+            cases = [record(generate(family, turn)) for turn in range(count * arguments.times)]
+            (arguments.folder / f"{family.__name__}.cases").write_bytes(b"".join(cases))
+        sketch = Sketch(random.Random(0), 0)
+        (arguments.folder / "unsupported.tflite").write_bytes(sketch.finish(unsupported(sketch)))
 
 
 if __name__ == "__main__":
