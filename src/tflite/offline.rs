@@ -8,6 +8,7 @@ use super::error::ModelError;
 use super::extend::with_metadata;
 use super::model::Model;
 use super::read::bytes;
+use super::tensor::Tensor;
 use crate::Word;
 use crate::placement::{Buffer, PlacementCheck};
 
@@ -62,8 +63,8 @@ impl Model<'_> {
     /// at these offsets. That interpreter checks nothing, so this runs a [`PlacementCheck`] first.
     ///
     /// # Errors
-    /// If the model has such a plan already, if the offsets fail the check, or if they or the file
-    /// reach 2 GiB.
+    /// If the model has such a plan already, or stores a wrong shape, which that interpreter would
+    /// trust. Also if the offsets fail the check, or if they or the file reach 2 GiB.
     ///
     /// # Example
     /// ```
@@ -84,6 +85,15 @@ impl Model<'_> {
     pub fn with_offline_plan(&self, offsets: &[u64]) -> Result<Vec<u8>, ModelError> {
         if self.has_offline_plan() {
             return Err(ModelError::AlreadyPlanned);
+        }
+        let is_wrong =
+            |t: &Tensor| t.open_axes != 0 && t.allocated.is_some_and(|n| n != t.elements());
+        if let Some(at) = self.tensors.iter().position(is_wrong) {
+            return Err(ModelError::Unsupported(format!(
+                "the stored shape of {} is wrong, and TensorFlow Lite Micro would trust it: \
+                 convert the model with batch_size=1",
+                self.describe(at)
+            )));
         }
         let buffers = self.buffers();
         let check = PlacementCheck::new(&buffers, offsets)?;

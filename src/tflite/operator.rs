@@ -112,6 +112,10 @@ impl Settings {
             s.keep_dims = o.keep_dims();
         } else if let Some(o) = operator.options_as_resize() {
             (s.align_corners, s.half_pixel_centers) = (o.align_corners(), o.half_pixel_centers());
+        } else if let Some(o) = operator.options_as_bilinear() {
+            (s.align_corners, s.half_pixel_centers) = (o.align_corners(), o.half_pixel_centers());
+        } else if let Some(o) = operator.options_as_transposed() {
+            (s.same, s.stride) = (o.padding() == 0, [o.stride_h(), o.stride_w()]);
         } else if let Some(o) = operator.options_as_slice() {
             s.slice = SliceMasks {
                 begin: o.begin(),

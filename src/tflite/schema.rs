@@ -1093,7 +1093,7 @@ pub const ENUM_MIN_OPTIONS: u8 = 0;
 pub const ENUM_MAX_OPTIONS: u8 = 75;
 #[deprecated(since = "2.0.0", note = "Use associated constants instead. This will no longer be generated in 2021.")]
 #[allow(non_camel_case_types)]
-pub const ENUM_VALUES_OPTIONS: [Options; 18] = [
+pub const ENUM_VALUES_OPTIONS: [Options; 20] = [
   Options::NONE,
   Options::Convolution,
   Options::Depthwise,
@@ -1102,6 +1102,7 @@ pub const ENUM_VALUES_OPTIONS: [Options; 18] = [
   Options::Softmax,
   Options::Concatenation,
   Options::Add,
+  Options::Bilinear,
   Options::Reshape,
   Options::Mul,
   Options::Gather,
@@ -1109,6 +1110,7 @@ pub const ENUM_VALUES_OPTIONS: [Options; 18] = [
   Options::Sub,
   Options::Squeeze,
   Options::Slice,
+  Options::Transposed,
   Options::Pack,
   Options::Resize,
   Options::LeakyRelu,
@@ -1127,6 +1129,7 @@ impl Options {
   pub const Softmax: Self = Self(9);
   pub const Concatenation: Self = Self(10);
   pub const Add: Self = Self(11);
+  pub const Bilinear: Self = Self(15);
   pub const Reshape: Self = Self(17);
   pub const Mul: Self = Self(21);
   pub const Gather: Self = Self(23);
@@ -1134,6 +1137,7 @@ impl Options {
   pub const Sub: Self = Self(28);
   pub const Squeeze: Self = Self(30);
   pub const Slice: Self = Self(32);
+  pub const Transposed: Self = Self(49);
   pub const Pack: Self = Self(59);
   pub const Resize: Self = Self(74);
   pub const LeakyRelu: Self = Self(75);
@@ -1149,6 +1153,7 @@ impl Options {
     Self::Softmax,
     Self::Concatenation,
     Self::Add,
+    Self::Bilinear,
     Self::Reshape,
     Self::Mul,
     Self::Gather,
@@ -1156,6 +1161,7 @@ impl Options {
     Self::Sub,
     Self::Squeeze,
     Self::Slice,
+    Self::Transposed,
     Self::Pack,
     Self::Resize,
     Self::LeakyRelu,
@@ -1171,6 +1177,7 @@ impl Options {
       Self::Softmax => Some("Softmax"),
       Self::Concatenation => Some("Concatenation"),
       Self::Add => Some("Add"),
+      Self::Bilinear => Some("Bilinear"),
       Self::Reshape => Some("Reshape"),
       Self::Mul => Some("Mul"),
       Self::Gather => Some("Gather"),
@@ -1178,6 +1185,7 @@ impl Options {
       Self::Sub => Some("Sub"),
       Self::Squeeze => Some("Squeeze"),
       Self::Slice => Some("Slice"),
+      Self::Transposed => Some("Transposed"),
       Self::Pack => Some("Pack"),
       Self::Resize => Some("Resize"),
       Self::LeakyRelu => Some("LeakyRelu"),
@@ -3349,6 +3357,249 @@ impl ::core::fmt::Debug for Pack<'_> {
       ds.finish()
   }
 }
+pub enum TransposedOffset {}
+#[derive(Copy, Clone, PartialEq)]
+
+pub struct Transposed<'a> {
+  pub _tab: ::flatbuffers::Table<'a>,
+}
+
+impl<'a> ::flatbuffers::Follow<'a> for Transposed<'a> {
+  type Inner = Transposed<'a>;
+  #[inline]
+  unsafe fn follow(buf: &'a [u8], loc: usize) -> Self::Inner {
+    Self { _tab: unsafe { ::flatbuffers::Table::new(buf, loc) } }
+  }
+}
+
+impl<'a> Transposed<'a> {
+  pub const VT_PADDING: ::flatbuffers::VOffsetT = 4;
+  pub const VT_STRIDE_W: ::flatbuffers::VOffsetT = 6;
+  pub const VT_STRIDE_H: ::flatbuffers::VOffsetT = 8;
+
+  #[inline]
+  pub unsafe fn init_from_table(table: ::flatbuffers::Table<'a>) -> Self {
+    Transposed { _tab: table }
+  }
+  #[allow(unused_mut)]
+  pub fn create<'bldr: 'args, 'args: 'mut_bldr, 'mut_bldr, A: ::flatbuffers::Allocator + 'bldr>(
+    _fbb: &'mut_bldr mut ::flatbuffers::FlatBufferBuilder<'bldr, A>,
+    args: &'args TransposedArgs
+  ) -> ::flatbuffers::WIPOffset<Transposed<'bldr>> {
+    let mut builder = TransposedBuilder::new(_fbb);
+    builder.add_stride_h(args.stride_h);
+    builder.add_stride_w(args.stride_w);
+    builder.add_padding(args.padding);
+    builder.finish()
+  }
+
+
+  #[inline]
+  pub fn padding(&self) -> i8 {
+    // Safety:
+    // Created from valid Table for this object
+    // which contains a valid value in this slot
+    unsafe { self._tab.get::<i8>(Transposed::VT_PADDING, Some(0)).unwrap()}
+  }
+  #[inline]
+  pub fn stride_w(&self) -> i32 {
+    // Safety:
+    // Created from valid Table for this object
+    // which contains a valid value in this slot
+    unsafe { self._tab.get::<i32>(Transposed::VT_STRIDE_W, Some(0)).unwrap()}
+  }
+  #[inline]
+  pub fn stride_h(&self) -> i32 {
+    // Safety:
+    // Created from valid Table for this object
+    // which contains a valid value in this slot
+    unsafe { self._tab.get::<i32>(Transposed::VT_STRIDE_H, Some(0)).unwrap()}
+  }
+}
+
+impl ::flatbuffers::Verifiable for Transposed<'_> {
+  #[inline]
+  fn run_verifier(
+    v: &mut ::flatbuffers::Verifier, pos: usize
+  ) -> Result<(), ::flatbuffers::InvalidFlatbuffer> {
+    v.visit_table(pos)?
+     .visit_field::<i8>("padding", Self::VT_PADDING, false)?
+     .visit_field::<i32>("stride_w", Self::VT_STRIDE_W, false)?
+     .visit_field::<i32>("stride_h", Self::VT_STRIDE_H, false)?
+     .finish();
+    Ok(())
+  }
+}
+pub struct TransposedArgs {
+    pub padding: i8,
+    pub stride_w: i32,
+    pub stride_h: i32,
+}
+impl<'a> Default for TransposedArgs {
+  #[inline]
+  fn default() -> Self {
+    TransposedArgs {
+      padding: 0,
+      stride_w: 0,
+      stride_h: 0,
+    }
+  }
+}
+
+pub struct TransposedBuilder<'a: 'b, 'b, A: ::flatbuffers::Allocator + 'a> {
+  fbb_: &'b mut ::flatbuffers::FlatBufferBuilder<'a, A>,
+  start_: ::flatbuffers::WIPOffset<::flatbuffers::TableUnfinishedWIPOffset>,
+}
+impl<'a: 'b, 'b, A: ::flatbuffers::Allocator + 'a> TransposedBuilder<'a, 'b, A> {
+  #[inline]
+  pub fn add_padding(&mut self, padding: i8) {
+    self.fbb_.push_slot::<i8>(Transposed::VT_PADDING, padding, 0);
+  }
+  #[inline]
+  pub fn add_stride_w(&mut self, stride_w: i32) {
+    self.fbb_.push_slot::<i32>(Transposed::VT_STRIDE_W, stride_w, 0);
+  }
+  #[inline]
+  pub fn add_stride_h(&mut self, stride_h: i32) {
+    self.fbb_.push_slot::<i32>(Transposed::VT_STRIDE_H, stride_h, 0);
+  }
+  #[inline]
+  pub fn new(_fbb: &'b mut ::flatbuffers::FlatBufferBuilder<'a, A>) -> TransposedBuilder<'a, 'b, A> {
+    let start = _fbb.start_table();
+    TransposedBuilder {
+      fbb_: _fbb,
+      start_: start,
+    }
+  }
+  #[inline]
+  pub fn finish(self) -> ::flatbuffers::WIPOffset<Transposed<'a>> {
+    let o = self.fbb_.end_table(self.start_);
+    ::flatbuffers::WIPOffset::new(o.value())
+  }
+}
+
+impl ::core::fmt::Debug for Transposed<'_> {
+  fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+    let mut ds = f.debug_struct("Transposed");
+      ds.field("padding", &self.padding());
+      ds.field("stride_w", &self.stride_w());
+      ds.field("stride_h", &self.stride_h());
+      ds.finish()
+  }
+}
+pub enum BilinearOffset {}
+#[derive(Copy, Clone, PartialEq)]
+
+pub struct Bilinear<'a> {
+  pub _tab: ::flatbuffers::Table<'a>,
+}
+
+impl<'a> ::flatbuffers::Follow<'a> for Bilinear<'a> {
+  type Inner = Bilinear<'a>;
+  #[inline]
+  unsafe fn follow(buf: &'a [u8], loc: usize) -> Self::Inner {
+    Self { _tab: unsafe { ::flatbuffers::Table::new(buf, loc) } }
+  }
+}
+
+impl<'a> Bilinear<'a> {
+  pub const VT_ALIGN_CORNERS: ::flatbuffers::VOffsetT = 8;
+  pub const VT_HALF_PIXEL_CENTERS: ::flatbuffers::VOffsetT = 10;
+
+  #[inline]
+  pub unsafe fn init_from_table(table: ::flatbuffers::Table<'a>) -> Self {
+    Bilinear { _tab: table }
+  }
+  #[allow(unused_mut)]
+  pub fn create<'bldr: 'args, 'args: 'mut_bldr, 'mut_bldr, A: ::flatbuffers::Allocator + 'bldr>(
+    _fbb: &'mut_bldr mut ::flatbuffers::FlatBufferBuilder<'bldr, A>,
+    args: &'args BilinearArgs
+  ) -> ::flatbuffers::WIPOffset<Bilinear<'bldr>> {
+    let mut builder = BilinearBuilder::new(_fbb);
+    builder.add_half_pixel_centers(args.half_pixel_centers);
+    builder.add_align_corners(args.align_corners);
+    builder.finish()
+  }
+
+
+  #[inline]
+  pub fn align_corners(&self) -> bool {
+    // Safety:
+    // Created from valid Table for this object
+    // which contains a valid value in this slot
+    unsafe { self._tab.get::<bool>(Bilinear::VT_ALIGN_CORNERS, Some(false)).unwrap()}
+  }
+  #[inline]
+  pub fn half_pixel_centers(&self) -> bool {
+    // Safety:
+    // Created from valid Table for this object
+    // which contains a valid value in this slot
+    unsafe { self._tab.get::<bool>(Bilinear::VT_HALF_PIXEL_CENTERS, Some(false)).unwrap()}
+  }
+}
+
+impl ::flatbuffers::Verifiable for Bilinear<'_> {
+  #[inline]
+  fn run_verifier(
+    v: &mut ::flatbuffers::Verifier, pos: usize
+  ) -> Result<(), ::flatbuffers::InvalidFlatbuffer> {
+    v.visit_table(pos)?
+     .visit_field::<bool>("align_corners", Self::VT_ALIGN_CORNERS, false)?
+     .visit_field::<bool>("half_pixel_centers", Self::VT_HALF_PIXEL_CENTERS, false)?
+     .finish();
+    Ok(())
+  }
+}
+pub struct BilinearArgs {
+    pub align_corners: bool,
+    pub half_pixel_centers: bool,
+}
+impl<'a> Default for BilinearArgs {
+  #[inline]
+  fn default() -> Self {
+    BilinearArgs {
+      align_corners: false,
+      half_pixel_centers: false,
+    }
+  }
+}
+
+pub struct BilinearBuilder<'a: 'b, 'b, A: ::flatbuffers::Allocator + 'a> {
+  fbb_: &'b mut ::flatbuffers::FlatBufferBuilder<'a, A>,
+  start_: ::flatbuffers::WIPOffset<::flatbuffers::TableUnfinishedWIPOffset>,
+}
+impl<'a: 'b, 'b, A: ::flatbuffers::Allocator + 'a> BilinearBuilder<'a, 'b, A> {
+  #[inline]
+  pub fn add_align_corners(&mut self, align_corners: bool) {
+    self.fbb_.push_slot::<bool>(Bilinear::VT_ALIGN_CORNERS, align_corners, false);
+  }
+  #[inline]
+  pub fn add_half_pixel_centers(&mut self, half_pixel_centers: bool) {
+    self.fbb_.push_slot::<bool>(Bilinear::VT_HALF_PIXEL_CENTERS, half_pixel_centers, false);
+  }
+  #[inline]
+  pub fn new(_fbb: &'b mut ::flatbuffers::FlatBufferBuilder<'a, A>) -> BilinearBuilder<'a, 'b, A> {
+    let start = _fbb.start_table();
+    BilinearBuilder {
+      fbb_: _fbb,
+      start_: start,
+    }
+  }
+  #[inline]
+  pub fn finish(self) -> ::flatbuffers::WIPOffset<Bilinear<'a>> {
+    let o = self.fbb_.end_table(self.start_);
+    ::flatbuffers::WIPOffset::new(o.value())
+  }
+}
+
+impl ::core::fmt::Debug for Bilinear<'_> {
+  fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+    let mut ds = f.debug_struct("Bilinear");
+      ds.field("align_corners", &self.align_corners());
+      ds.field("half_pixel_centers", &self.half_pixel_centers());
+      ds.finish()
+  }
+}
 pub enum ResizeOffset {}
 #[derive(Copy, Clone, PartialEq)]
 
@@ -3802,6 +4053,21 @@ impl<'a> Operator<'a> {
 
   #[inline]
   #[allow(non_snake_case)]
+  pub fn options_as_bilinear(&self) -> Option<Bilinear<'a>> {
+    if self.options_type() == Options::Bilinear {
+      self.options().map(|t| {
+       // Safety:
+       // Created from a valid Table for this object
+       // Which contains a valid union in this slot
+       unsafe { Bilinear::init_from_table(t) }
+     })
+    } else {
+      None
+    }
+  }
+
+  #[inline]
+  #[allow(non_snake_case)]
   pub fn options_as_reshape(&self) -> Option<Axes<'a>> {
     if self.options_type() == Options::Reshape {
       self.options().map(|t| {
@@ -3907,6 +4173,21 @@ impl<'a> Operator<'a> {
 
   #[inline]
   #[allow(non_snake_case)]
+  pub fn options_as_transposed(&self) -> Option<Transposed<'a>> {
+    if self.options_type() == Options::Transposed {
+      self.options().map(|t| {
+       // Safety:
+       // Created from a valid Table for this object
+       // Which contains a valid union in this slot
+       unsafe { Transposed::init_from_table(t) }
+     })
+    } else {
+      None
+    }
+  }
+
+  #[inline]
+  #[allow(non_snake_case)]
   pub fn options_as_pack(&self) -> Option<Pack<'a>> {
     if self.options_type() == Options::Pack {
       self.options().map(|t| {
@@ -3970,6 +4251,7 @@ impl ::flatbuffers::Verifiable for Operator<'_> {
           Options::Softmax => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Factor>>("Options::Softmax", pos),
           Options::Concatenation => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Concatenation>>("Options::Concatenation", pos),
           Options::Add => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Arithmetic>>("Options::Add", pos),
+          Options::Bilinear => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Bilinear>>("Options::Bilinear", pos),
           Options::Reshape => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Axes>>("Options::Reshape", pos),
           Options::Mul => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Arithmetic>>("Options::Mul", pos),
           Options::Gather => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Gather>>("Options::Gather", pos),
@@ -3977,6 +4259,7 @@ impl ::flatbuffers::Verifiable for Operator<'_> {
           Options::Sub => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Arithmetic>>("Options::Sub", pos),
           Options::Squeeze => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Axes>>("Options::Squeeze", pos),
           Options::Slice => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Slice>>("Options::Slice", pos),
+          Options::Transposed => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Transposed>>("Options::Transposed", pos),
           Options::Pack => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Pack>>("Options::Pack", pos),
           Options::Resize => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Resize>>("Options::Resize", pos),
           Options::LeakyRelu => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Factor>>("Options::LeakyRelu", pos),
@@ -4125,6 +4408,13 @@ impl ::core::fmt::Debug for Operator<'_> {
             ds.field("options", &"InvalidFlatbuffer: Union discriminant does not match value.")
           }
         },
+        Options::Bilinear => {
+          if let Some(x) = self.options_as_bilinear() {
+            ds.field("options", &x)
+          } else {
+            ds.field("options", &"InvalidFlatbuffer: Union discriminant does not match value.")
+          }
+        },
         Options::Reshape => {
           if let Some(x) = self.options_as_reshape() {
             ds.field("options", &x)
@@ -4169,6 +4459,13 @@ impl ::core::fmt::Debug for Operator<'_> {
         },
         Options::Slice => {
           if let Some(x) = self.options_as_slice() {
+            ds.field("options", &x)
+          } else {
+            ds.field("options", &"InvalidFlatbuffer: Union discriminant does not match value.")
+          }
+        },
+        Options::Transposed => {
+          if let Some(x) = self.options_as_transposed() {
             ds.field("options", &x)
           } else {
             ds.field("options", &"InvalidFlatbuffer: Union discriminant does not match value.")

@@ -1,6 +1,6 @@
 use tileplan::Word;
-use tileplan::stream::Stream;
 use tileplan::graph::LayerKind::{Fold, Rows, Whole};
+use tileplan::stream::Stream;
 use tileplan::tflite::{Inputs, Model, ModelError, Network, Source};
 
 use crate::sketch::{Sketch, code, element};

@@ -75,7 +75,7 @@ fn buffers_live_as_in_the_interpreter() {
 
 #[test]
 fn the_old_file_follows_the_plan_unchanged_and_aligned() {
-    for file in [DIGITS, GESTURES, WRONG_SHAPES] {
+    for file in [DIGITS, GESTURES] {
         let new = planned(file).unwrap();
         assert!(new.ends_with(file) && (new.len() - file.len()).is_multiple_of(16));
         let [before, after] = [file, &new].map(|file| Model::read(file).unwrap());
@@ -85,6 +85,12 @@ fn the_old_file_follows_the_plan_unchanged_and_aligned() {
         assert_eq!(entries(&new), entries(file) + 1);
         assert_eq!(planned(&new), Err(ModelError::AlreadyPlanned));
     }
+}
+
+#[test]
+fn a_model_that_the_interpreter_would_run_wrongly_gets_no_plan() {
+    let refusal = planned(WRONG_SHAPES).unwrap_err().to_string();
+    assert!(refusal.contains("tensor 25") && refusal.contains("batch_size=1"));
 }
 
 #[test]

@@ -94,7 +94,6 @@ fn trusts_an_open_batch_and_no_other_guess() {
         one_operator(code::RELU, &[1, -1, 3], &[1, -1, 3]),
         one_operator(code::CUSTOM, &[-1, 8], &[-1, -1]),
         one_operator(code::CUSTOM, &[1, 8], &[-1, 4]),
-        one_operator(code::CUSTOM, &[1, 8], &[]),
         one_operator(code::WHERE, &[-1, 8], &[-1, 2]),
         one_operator(code::RESHAPE, &[-1, 8], &[-1, 4]),
     ] {
@@ -105,6 +104,7 @@ fn trusts_an_open_batch_and_no_other_guess() {
 #[test]
 fn sizes_a_detectors_outputs_from_its_options() {
     let mut sketch = one_operator(code::CUSTOM, &[1, 100, 4], &[]);
+    assert!(refusal(&sketch).contains("without that operator"));
     let outputs = [
         sketch.outputs[0],
         sketch.tensor(&[]),

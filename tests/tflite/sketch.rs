@@ -10,12 +10,14 @@ pub mod code {
     pub const FULLY_CONNECTED: i32 = 9;
     pub const RELU: i32 = 19;
     pub const RESHAPE: i32 = 22;
+    pub const RESIZE_BILINEAR: i32 = 23;
     pub const SOFTMAX: i32 = 25;
     pub const SVDF: i32 = 27;
     pub const CUSTOM: i32 = 32;
     pub const PAD: i32 = 34;
     pub const MEAN: i32 = 40;
     pub const STRIDED_SLICE: i32 = 45;
+    pub const TRANSPOSE_CONV: i32 = 67;
     pub const TILE: i32 = 69;
     pub const SHAPE: i32 = 77;
     pub const RESIZE_NEAREST_NEIGHBOR: i32 = 97;

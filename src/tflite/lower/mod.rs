@@ -1,5 +1,6 @@
 //! From operators to the layers of a graph.
 
+mod enlarging;
 mod network;
 mod rules;
 mod state;
@@ -137,7 +138,7 @@ impl<'m> Lowering<'m> {
                 (None, _) => workspace.push(self.add(self.views.holder[input])),
             }
         }
-        reads.retain(|read| !workspace.contains(&read.tensor()));
+        reads.retain(|read| workspace.binary_search(&read.tensor()).is_err());
         let made = operator.written().filter(is_planned);
         let mut writes: Vec<_> = made.map(|y| self.add(y)).collect();
         writes.extend(workspace);

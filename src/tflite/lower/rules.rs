@@ -3,9 +3,10 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::graph::{Graph, Slide};
+use super::enlarging;
+use crate::graph::Slide;
 use crate::tflite::model::Model;
-use crate::tflite::operator::{Operator, axis_index};
+use crate::tflite::operator::{Operator, Sweep, axis_index};
 use crate::tflite::schema::{Code, Type};
 use crate::tflite::tensor::Tensor;
 
@@ -110,6 +111,15 @@ fn slides(
         return Some(inputs.map(slide).collect());
     }
 
+    let settings = &operator.settings;
+    if operator.code == Code::TRANSPOSE_CONV {
+        let (filter, x) = (model.input_of(operator, 1)?, model.input_of(operator, 2)?);
+        let are_images = [filter, x, y].iter().all(|t| t.shape.len() == 4);
+        (are_images && x.row_axis() == Some(axis)).then_some(())?;
+        let sweep = Sweep::new(settings, axis - 1, filter.shape[axis], y.rows())?;
+        return Some(vec![None, None, enlarging::transposed(sweep, y.rows())]);
+    }
+
     (x.row_axis() == Some(axis)).then_some(())?;
     let values = || model.input_of(operator, 1)?.integers();
     let slide = match operator.code {
@@ -119,32 +129,12 @@ fn slides(
         }
         _ if operator.is_along_last_axis() => EACH_ROW,
         _ if operator.is_reducer() && model.reduced_axes(operator)? % (2 << axis) == 0 => EACH_ROW,
-        Code::FULLY_CONNECTED if operator.settings.keep_dims => EACH_ROW,
+        Code::FULLY_CONNECTED if settings.keep_dims => EACH_ROW,
         Code::TILE if x.rows() == y.rows() => EACH_ROW,
         Code::PAD | Code::PADV2 => EACH_ROW.before(values()?[2 * axis].try_into().ok()?),
-        Code::RESIZE_NEAREST_NEIGHBOR => EACH_ROW.repeat(repeats(operator, x.rows(), y.rows())?),
+        Code::RESIZE_NEAREST_NEIGHBOR => enlarging::nearest(settings, x.rows(), y.rows())?,
+        Code::RESIZE_BILINEAR => enlarging::bilinear(settings, x.rows(), y.rows())?,
         _ => return None,
     };
     Some(vec![Some(slide)])
-}
-
-/// How often a nearest resize repeats each row, if it does just that with its `f32` arithmetic.
-fn repeats(operator: &Operator<'_>, from: usize, to: usize) -> Option<usize> {
-    let settings = &operator.settings;
-    let offset = if settings.half_pixel_centers {
-        0.5
-    } else {
-        0.0
-    };
-    let source = |row: usize| {
-        let place = row as f32 + offset;
-        let nearest = if settings.align_corners {
-            (place * ((from - 1) as f32 / (to - 1) as f32)).round()
-        } else {
-            place * (from as f32 / to as f32)
-        };
-        (nearest as usize).min(from - 1)
-    };
-    let is_whole = to.is_multiple_of(from) && to <= Graph::MAX_ROWS as usize;
-    (is_whole && (0..to).all(|row| source(row) == row / (to / from))).then_some(to / from)
 }

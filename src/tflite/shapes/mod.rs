@@ -65,7 +65,14 @@ pub(super) fn settle(model: &mut Model<'_>) -> Result<(), ModelError> {
             } else {
                 guessed_axes(stored) <= u32::from(keeps_batch)
             };
-            if !is_known {
+            if !is_known && operator.code == Code::CUSTOM && is_unranked(stored) {
+                return Err(ModelError::Unsupported(format!(
+                    "the file has no shape for {}, which the custom operator {} writes: \
+                     convert the model without that operator",
+                    model.describe(output),
+                    operator.name
+                )));
+            } else if !is_known {
                 return Err(ModelError::UnknownShape(model.describe(output)));
             }
         }
