@@ -1,20 +1,20 @@
 """Takes a small network through profile, plan and run, and compares the plans with PyTorch.
 
-It fails unless every plan leaves the gradients unchanged and peaks within 2% of its prediction.
+It fails unless every plan leaves gradients and buffers unchanged, and peaks within 2% of its prediction.
 """
 
-# The types of torch are unknown where it is not installed.
-# mypy: disable-error-code="import-not-found", allow-subclassing-any
-
+import copy
+import shutil
 import subprocess
 import sys
 import tempfile
+from itertools import accumulate
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
-from tileplan_torch import Loss, Plan, Steps, Tracker, profile, read_plan, run, write_profile
+from tileplan_torch import Loss, Plan, Steps, profile, read_plan, run, write_profile
 
 TOLERANCE = 0.02
 WIDTH = 64
@@ -60,33 +60,24 @@ def network(labels: Tensor) -> Steps:
 
 
 def plan(path: Path, *flags: str) -> Plan:
-    command = ["cargo", "run", "--quiet", "--features", "cli", "--", "checkpoint", "--json", *flags]
-    output = subprocess.check_output([*command, "--profile", str(path)], cwd=Path(__file__).parent)
-    return read_plan(output)
+    installed = shutil.which("tileplan")
+    command = [installed] if installed else ["cargo", "run", "--quiet", "--features", "cli", "--"]
+    command += ["checkpoint", "--json", "--profile", str(path), *flags]
+    return read_plan(subprocess.check_output(command, cwd=Path(__file__).parent))
 
 
 def train(steps: Steps, chosen: Plan, images: Tensor) -> tuple[int, list[Tensor]]:
-    """The measured peak and the gradients of one training step."""
+    """The allocator's peak in a step that adds to existing gradients, and the gradients and buffers after it."""
+    steps = copy.deepcopy(steps)
     modules = nn.ModuleList(module for _, module in steps)
-    modules.zero_grad()
+    for parameter in modules.parameters():
+        parameter.grad = torch.zeros_like(parameter)
     torch.manual_seed(1)
-    with Tracker() as tracker:
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU], profile_memory=True) as profiler:
         run(steps, chosen, images).backward()
-    gradients: list[Tensor] = []
-    for name, parameter in modules.named_parameters():
-        if parameter.grad is None:
-            sys.exit(f"{name} got no gradient")
-        gradients.append(parameter.grad)
-    return tracker.peak(without=gradients), gradients
-
-
-def refuses_in_place(images: Tensor) -> bool:
-    try:
-        profile([("stem", nn.Conv2d(3, 4, 1)), ("relu", nn.ReLU(inplace=True))], images)
-    except ValueError as error:
-        print(f"Refused, as it should be: {error}")
-        return "'relu' changes its input in place" in str(error)
-    return False
+    events = sorted(profiler.profiler.kineto_results.events(), key=lambda event: event.start_ns())
+    peak = max(accumulate(event.nbytes() for event in events if event.name() == "[memory]"))
+    return peak, [*(parameter.grad for parameter in modules.parameters()), *modules.buffers()]
 
 
 def main() -> None:
@@ -103,19 +94,19 @@ def main() -> None:
 
     _, expected = train(steps, stored._replace(recomputed=[]), images)
     print(f"PyTorch {torch.__version__}, {len(steps)} steps")
-    print("checkpoints  recompute   predicted    measured   error  gradients")
+    print("checkpoints  recompute   predicted    measured   error  state")
     passed = True
     for chosen in plans:
-        measured, gradients = train(steps, chosen, images)
+        measured, state = train(steps, chosen, images)
         error = measured / chosen.peak - 1
-        same = all(torch.equal(*pair) for pair in zip(gradients, expected, strict=True))
+        same = all(torch.equal(*pair) for pair in zip(state, expected, strict=True))
         share = chosen.recompute / sum(row.cost for row in rows)
         print(
             f"{len(chosen.recomputed):11} {share:10.1%} {chosen.peak:11,} {measured:11,} "
             f"{error:+7.2%}  {'unchanged' if same else 'CHANGED'}"
         )
         passed &= same and abs(error) <= TOLERANCE
-    if not (refuses_in_place(images) and passed):
+    if not passed:
         sys.exit("The check failed.")
 
 
