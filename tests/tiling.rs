@@ -185,6 +185,7 @@ fn a_quantised_layer_has_its_values_for_each_output_channel() -> Result<(), Erro
         (Int8::matrix_product([2, 7, 4], 1, 4)?, &[7]),
         (deep, &[3, 8]),
     ] {
+        assert_eq!(nest.quantised(), nest.bias(4)?.multiplier(4)?.shift(4));
         let nest = nest.bias(8)?.multiplier(4)?.shift(1)?;
         for (operand, bytes) in [(BIAS, 8), (MULTIPLIER, 4), (SHIFT, 1)] {
             assert_eq!(nest.view(operand)?.shape(), channels);

@@ -36,6 +36,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
             tensor.set_slots(number, slots)?;
         }
         write(&mut self.tensors, number, tensor);
+        self.ready_made = self.ready_made.without(Set::of(number));
         Ok(())
     }
 
@@ -71,9 +72,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
                 len
             }
         };
-        write(&mut tensor.links, tensor.rank.into(), link);
-        write(&mut tensor.shape, tensor.rank.into(), len);
-        tensor.rank = tensor.rank.wrapping_add(1);
+        tensor.push_dimension(link, len);
         Ok(())
     }
 

@@ -128,7 +128,7 @@ fn moved<T: Int, const MAX_RANK: usize>(
     row_rank: u8,
     counts: &Counts<MAX_RANK>,
 ) -> (u64, u64) {
-    let mut bytes = passes.saturating_mul(tensor.element_bytes as u64);
+    let mut bytes = passes.saturating_mul(tensor.element_bytes() as u64);
     let mut rows = passes;
     for (position, (link, len)) in (0..u8::MAX).zip(tensor.dimensions()) {
         let reads = counts.reads.get(link.window as usize);

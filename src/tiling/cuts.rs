@@ -41,7 +41,7 @@ impl<T: Int, const MAX_RANK: usize> Cuts<T, MAX_RANK> {
     ) -> bool {
         let is_multiple = |value: Num<T>, of: Num<T>| value.div_rem(of).1.is_zero();
         let shared_bits = word_bytes.trailing_zeros();
-        let shared_bits = shared_bits.min(tensor.element_bytes.trailing_zeros());
+        let shared_bits = shared_bits.min(tensor.element_shift.into());
         // The fewest positions of the dimension in hand that make whole words.
         let mut unit = Num::<T>::of(word_bytes).shifted_down(shared_bits);
         let Some(outermost) = tensor.shape.iter().position(|&len| len > Num::one()) else {
@@ -124,7 +124,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         }
         for (operand, tensor) in numbered(&self.tensors).filter(|(_, it)| it.is_moved()) {
             // Descriptors count bytes in `T`.
-            let element: T = fit(tensor.element_bytes as u64, Quantity::ByteOffset)?;
+            let element: T = fit(tensor.element_bytes() as u64, Quantity::ByteOffset)?;
             if tensor.shape.contains(&Num::zero()) {
                 continue;
             }

@@ -21,7 +21,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     }
 
     /// Makes operand [`MULTIPLIER`] an input with `bytes` for each channel of the output. With the
-    /// [`shift`](Self::shift), it scales a quantised layer's sums. [Example](super#example).
+    /// [`shift`](Self::shift), it scales a quantised layer's sums. [Example](Self::depthwise_multiplied).
     ///
     /// # Errors
     /// Those of [`bias`](Self::bias).
@@ -32,13 +32,27 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     }
 
     /// Makes operand [`SHIFT`] an input with `bytes` for each channel of the output. It needs a
-    /// `MAX_OPERANDS` of 7, as in `Nest::<u32, 4, 7>`. [Example](super#example).
+    /// `MAX_OPERANDS` of 7, as in `Nest::<u32, 4, 7>`. [Example](Self::depthwise_multiplied).
     ///
     /// # Errors
     /// Those of [`bias`](Self::bias).
     #[inline]
     pub fn shift(mut self, bytes: usize) -> Result<Self, Error> {
         self.shadow_output(SHIFT, Role::Input, bytes)?;
+        Ok(self)
+    }
+
+    /// Adds a [`bias`](Self::bias), a [`multiplier`](Self::multiplier) and a [`shift`](Self::shift)
+    /// of 4 bytes each, as an int8 layer of TensorFlow Lite has. It takes less stack than those three
+    /// calls, each of which leaves a copy of the nest there. [Example](super#example).
+    ///
+    /// # Errors
+    /// Those of [`bias`](Self::bias).
+    #[inline]
+    pub fn quantised(mut self) -> Result<Self, Error> {
+        for number in [BIAS, MULTIPLIER, SHIFT] {
+            self.shadow_output(number, Role::Input, size_of::<i32>())?;
+        }
         Ok(self)
     }
 
@@ -76,11 +90,11 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
 
     /// Adds scratch that has the output's dimensions, or an input that has those of its channels.
     fn shadow_output(&mut self, number: usize, role: Role, bytes: usize) -> Result<(), Error> {
-        if self.tensor(number).is_ok_and(|other| !other.is_ready_made) {
+        if self.tensor(number).is_ok() && !self.ready_made.has(number) {
             return Err(Error::OperandTaken { operand: number });
         }
         let output = self.output()?;
-        let mut dimensions = Self::along_each_axis();
+        let mut dimensions = [Dimension::along(0); MAX_RANK];
         for (dimension, (link, len)) in dimensions.iter_mut().zip(output.dimensions()) {
             *dimension = match link.axis {
                 NONE => Dimension::whole(len.value()),
@@ -94,7 +108,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         };
         let operand = Operand::new(role, between(&dimensions, start, end), bytes);
         self.set_operand(number, &operand)?;
-        self.tensor_mut(number)?.is_ready_made = true;
+        self.ready_made = self.ready_made.with(Set::of(number));
         Ok(())
     }
 }

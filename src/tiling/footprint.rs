@@ -17,7 +17,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         sizes: &[Num<T>; MAX_RANK],
         cut: Set,
     ) -> (u64, usize) {
-        let mut bytes = tensor.element_bytes as u64;
+        let mut bytes = tensor.element_bytes() as u64;
         for (link, &len) in tensor.dimensions() {
             let mut points = sizes.get(link.axis as usize).copied().unwrap_or(len);
             if let Some(window) = self.windows.get(link.window as usize) {

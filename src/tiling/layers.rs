@@ -85,6 +85,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     ///
     /// # Errors
     /// Those of [`pooling`](Self::pooling), or if `channels` is negative.
+    #[inline]
     pub fn convolution(
         shape: &[T],
         channels: T,
@@ -102,6 +103,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     ///
     /// # Errors
     /// Those of [`pooling`](Self::pooling).
+    #[inline]
     pub fn depthwise(
         shape: &[T],
         kernels: &[Kernel<T>],
@@ -135,6 +137,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     /// assert_eq!(nest.byte_len(SHIFT)?, 32);
     /// # Ok::<(), tileplan::Error>(())
     /// ```
+    #[inline]
     pub fn depthwise_multiplied(
         shape: &[T],
         depth_multiplier: T,
@@ -158,6 +161,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     /// # Errors
     /// If the shape is empty or negative, the number of kernels is wrong, [`Window::new`] refuses
     /// one, `element_bytes` is 0, or the type has no room for the layer.
+    #[inline]
     pub fn pooling(
         shape: &[T],
         kernels: &[Kernel<T>],
@@ -182,7 +186,8 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         for &len in shape {
             nest.push_axis(len, Argument::Shape, shape.len())?;
         }
-        let dimensions = Self::along_each_axis();
+        let mut dimensions = [Dimension::along(0); MAX_RANK];
+        Self::along_each_axis(&mut dimensions);
         let dimensions = between(&dimensions, 0, nest.rank);
         nest.set_operand(OUTPUT, &Operand::output(dimensions, element_bytes))?;
         for number in INPUT..needed {
@@ -211,16 +216,33 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         Ok(nest)
     }
 
-    #[inline]
-    pub(super) fn along_each_axis() -> [Dimension<T>; MAX_RANK] {
-        let mut dimensions = [Dimension::along(0); MAX_RANK];
-        for (axis, dimension) in numbered(&mut dimensions) {
+    /// Makes each dimension follow the axis of its own number.
+    #[inline(never)]
+    fn along_each_axis(dimensions: &mut [Dimension<T>; MAX_RANK]) {
+        for (axis, dimension) in numbered(dimensions) {
             *dimension = Dimension::along(axis);
         }
-        dimensions
+    }
+
+    /// Adds an axis for each of `kernels`, and puts its window in `dimensions`.
+    #[inline(never)]
+    fn push_windows(
+        &mut self,
+        space: &[T],
+        kernels: &[Kernel<T>],
+        dimensions: &mut [Dimension<T>; MAX_RANK],
+    ) -> Result<(), Error> {
+        for (axis, (&len, &kernel)) in numbered(space.iter().zip(kernels)) {
+            non_negative_at(len, Argument::Shape, axis)?;
+            let window = Window::new(len, kernel)?;
+            self.push_axis(window.outputs(), Argument::Shape, space.len())?;
+            write(dimensions, axis, Dimension::through(axis, window));
+        }
+        Ok(())
     }
 
     /// Fills an empty nest with a layer of windows.
+    #[inline(never)]
     fn slide(
         &mut self,
         shape: &[T],
@@ -244,13 +266,8 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
             return Err(Error::RankTooHigh { rank });
         }
 
-        let mut dimensions = Self::along_each_axis();
-        for (axis, (&len, &kernel)) in numbered(space.iter().zip(kernels)) {
-            non_negative_at(len, Argument::Shape, axis)?;
-            let window = Window::new(len, kernel)?;
-            self.push_axis(window.outputs(), Argument::Shape, rank)?;
-            write(&mut dimensions, axis, Dimension::through(axis, window));
-        }
+        let mut dimensions = [Dimension::along(last); MAX_RANK];
+        self.push_windows(space, kernels, &mut dimensions)?;
         self.push_axis(channels, Argument::Shape, rank)?;
         if let Some(extra) = extra {
             self.push_axis(extra, Argument::Shape, rank)?;
@@ -264,7 +281,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
         let input = Operand::input(between(&dimensions, 0, shape.len()), bytes);
         self.set_operand(INPUT, &input)?;
 
-        dimensions = Self::along_each_axis();
+        Self::along_each_axis(&mut dimensions);
         let output_rank = rank.wrapping_sub(is_summed.into());
         self.channel_rank = output_rank.wrapping_sub(last) as u8;
         let output = Operand::output(between(&dimensions, 0, output_rank), bytes);

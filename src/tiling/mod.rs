@@ -16,9 +16,8 @@
 //!
 //! // A 3 × 3 convolution of int8 from 3 channels to 8, with three `i32`s for each, in 4 KiB.
 //! let kernels = [Kernel::new(3).stride(2).same(); 2];
-//! let nest = Nest::<u32, 4, 7>::convolution(&[96, 96, 3], 8, &kernels, 1)?;
-//! let nest = nest.bias(4)?.multiplier(4)?.shift(4)?.engine(&ENGINE)?;
-//! let tiling = nest.fit(4 << 10)?;
+//! let nest = Nest::<u32, 4, 7>::convolution(&[96, 96, 3], 8, &kernels, 1)?.quantised()?;
+//! let tiling = nest.engine(&ENGINE)?.fit(4 << 10)?;
 //!
 //! let (mut moved, mut computed) = (0, 0);
 //! for action in tiling.schedule() {
@@ -43,6 +42,7 @@ mod cost;
 mod cuts;
 mod extras;
 mod footprint;
+mod grid;
 mod kernel;
 mod layers;
 mod long;

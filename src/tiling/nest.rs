@@ -54,25 +54,30 @@ use crate::{Argument, Error, Int, Quantity};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
+// A `Result` keeps its tag in the first flag. There it does not cut a `Tiling`'s copy of the nest in
+// two, which would take the stack of one more.
+#[repr(C)]
 pub struct Nest<T: Int, const MAX_RANK: usize = 4, const MAX_OPERANDS: usize = 6> {
-    pub(super) rank: usize,
-    pub(super) extents: [Num<T>; MAX_RANK],
-    pub(super) cuts: Cuts<T, MAX_RANK>,
-    /// The uncut axes that stay whole only until there is an accumulator.
-    pub(super) awaiting_accumulator: Set,
     pub(super) has_accumulator: bool,
     /// How many of the output's innermost dimensions make up its channels.
     pub(super) channel_rank: u8,
-    pub(super) tensors: [Tensor<T, MAX_RANK>; MAX_OPERANDS],
-    /// Few dimensions have a window, so they share this list and the nest stays small.
-    pub(super) windows: [Window<T>; MAX_RANK],
+    /// The uncut axes that stay whole only until there is an accumulator.
+    pub(super) awaiting_accumulator: Set,
+    /// The operands such as the bias, which the step that made them may replace.
+    pub(super) ready_made: Set,
     pub(super) window_axes: [u8; MAX_RANK],
-    pub(super) slots: usize,
-    pub(super) align: usize,
     /// The engine's alignment, or 0 if there is no engine.
     pub(super) word_bytes: u32,
     pub(super) row_cost: u64,
     pub(super) step_cost: u64,
+    pub(super) rank: usize,
+    pub(super) slots: usize,
+    pub(super) align: usize,
+    pub(super) extents: [Num<T>; MAX_RANK],
+    pub(super) cuts: Cuts<T, MAX_RANK>,
+    /// Few dimensions have a window, so they share this list and the nest stays small.
+    pub(super) windows: [Window<T>; MAX_RANK],
+    pub(super) tensors: [Tensor<T, MAX_RANK>; MAX_OPERANDS],
 }
 
 impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK, MAX_OPERANDS> {
@@ -244,14 +249,15 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
     /// # Errors
     /// If there is no such operand, or the size does not fit `T`.
     pub fn byte_len(&self, operand: usize) -> Result<T, Error> {
-        let element_bytes = self.tensor(operand)?.element_bytes as u64;
+        let element_bytes = self.tensor(operand)?.element_bytes() as u64;
         let elements = self.view(operand)?.elements.wide();
         let bytes = elements.checked_mul(element_bytes);
         let quantity = Quantity::ByteOffset;
         fit(bytes.ok_or(Error::Overflow(quantity))?, quantity)
     }
 
-    #[inline]
+    /// Out of line, so that the stack that it takes is free again at once.
+    #[inline(never)]
     pub(super) fn empty() -> Self {
         const { assert!(MAX_RANK <= Set::CAPACITY, "a nest has at most 16 axes") };
         Self {
@@ -263,6 +269,7 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK,
             },
             awaiting_accumulator: Set::EMPTY,
             has_accumulator: false,
+            ready_made: Set::EMPTY,
             channel_rank: 1,
             tensors: [Tensor::absent(); MAX_OPERANDS],
             windows: [Window::identity(Num::zero()); MAX_RANK],

@@ -132,14 +132,13 @@ pub(super) struct Tensor<T: Int, const MAX_RANK: usize> {
     pub(super) has_window: bool,
     /// Whether its slots were set for it alone, so that the nest's number leaves them be.
     pub(super) has_own_slots: bool,
-    /// Whether it is a ready-made operand such as the bias, which the same step may replace.
-    pub(super) is_ready_made: bool,
     pub(super) axes: Set,
     pub(super) links: [Link; MAX_RANK],
     pub(super) shape: [Num<T>; MAX_RANK],
-    pub(super) element_bytes: usize,
-    /// If above 1, this is the length of the last dimension, which the caller did not give.
-    pub(super) elements_per_point: usize,
+    /// An element has two to the power of this many bytes.
+    pub(super) element_shift: u8,
+    /// One below `rank` if a point is several elements, which are then the last dimension.
+    given_rank: u8,
     pub(super) slots: usize,
 }
 
@@ -151,12 +150,11 @@ impl<T: Int, const MAX_RANK: usize> Tensor<T, MAX_RANK> {
             rank: 0,
             has_window: false,
             has_own_slots: false,
-            is_ready_made: false,
             axes: Set::EMPTY,
             links: [Link::NOTHING; MAX_RANK],
             shape: [Num::one(); MAX_RANK],
-            element_bytes: 0,
-            elements_per_point: 1,
+            element_shift: 0,
+            given_rank: 0,
             slots: 0,
         }
     }
@@ -169,12 +167,28 @@ impl<T: Int, const MAX_RANK: usize> Tensor<T, MAX_RANK> {
     /// The number of dimensions that the caller gave.
     #[inline]
     pub(super) fn given_rank(&self) -> usize {
-        usize::from(self.rank).wrapping_sub(usize::from(self.elements_per_point > 1))
+        self.given_rank.into()
     }
 
     #[inline]
     pub(super) fn point_bytes(&self) -> usize {
-        self.element_bytes.wrapping_mul(self.elements_per_point)
+        let elements = self
+            .shape
+            .get(self.given_rank())
+            .map_or(1, |len| len.index());
+        self.element_bytes().wrapping_mul(elements)
+    }
+
+    #[inline(always)]
+    pub(super) const fn element_bytes(&self) -> usize {
+        1usize.wrapping_shl(self.element_shift as u32)
+    }
+
+    pub(super) fn push_dimension(&mut self, link: Link, len: Num<T>) {
+        write(&mut self.links, self.rank.into(), link);
+        write(&mut self.shape, self.rank.into(), len);
+        self.rank = self.rank.wrapping_add(1);
+        self.given_rank = self.rank;
     }
 
     #[inline(always)]
@@ -209,15 +223,15 @@ impl<T: Int, const MAX_RANK: usize> Tensor<T, MAX_RANK> {
         } else {
             bytes | align
         };
-        self.element_bytes = limits & limits.wrapping_neg();
-        self.elements_per_point = bytes.checked_div(self.element_bytes).unwrap_or(1);
-        let rank = last.wrapping_add(usize::from(self.elements_per_point > 1));
+        self.element_shift = limits.trailing_zeros() as u8;
+        let elements = bytes.wrapping_shr(self.element_shift.into());
+        let rank = last.wrapping_add(usize::from(elements > 1));
         if rank > MAX_RANK {
             return Err(Error::RankTooHigh { rank });
         }
         self.rank = rank as u8;
         if last < MAX_RANK {
-            let len: T = fit(self.elements_per_point as u64, Quantity::AxisLen)?;
+            let len: T = fit(elements as u64, Quantity::AxisLen)?;
             write(&mut self.shape, last, Num::of(len));
         }
         Ok(())

@@ -2,9 +2,9 @@
 
 use core::fmt;
 
+use super::grid::Slots;
 use super::loops::unrolled;
 use super::operand::{NONE, Tensor};
-use super::tiled::Slots;
 use super::{Reads, Role, Step, Window};
 use crate::layout::{Block, PerAxis};
 use crate::num::Num;
@@ -49,7 +49,7 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     #[inline(always)]
     pub(super) fn new(step: Step<'a, T, MAX_RANK, MAX_OPERANDS>, operand: usize) -> Option<Self> {
         let tensor = step.tiling.nest.tensors.get(operand)?;
-        let slots = step.tiling.slots.get(operand)?;
+        let slots = step.tiling.grid.slots.get(operand)?;
         tensor.role.map(|_| Self {
             step,
             operand,
@@ -82,7 +82,7 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     #[inline]
     #[must_use]
     pub const fn element_bytes(&self) -> usize {
-        self.tensor.element_bytes
+        self.tensor.element_bytes()
     }
 
     /// The block, in the coordinates of the [whole operand](super::Nest::view). It is empty if the
@@ -217,7 +217,7 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     #[inline(always)]
     pub(super) fn positions_along(&self, dimension: usize) -> Interval<T> {
         let axis = read(&self.tensor.links, dimension).axis;
-        match self.step.tiling.loops.get(axis as usize) {
+        match self.step.tiling.grid.loops.get(axis as usize) {
             Some(axis) => axis.at(self.step.index),
             None => Interval::between(Num::zero(), read(&self.tensor.shape, dimension)),
         }

@@ -60,7 +60,7 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
         Self {
             tiling,
             step: 0,
-            phase: if tiling.step_count == 0 {
+            phase: if tiling.grid.step_count == 0 {
                 Phase::Done
             } else {
                 Phase::StartNeeded
@@ -75,7 +75,7 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     fn copy(&self) -> Option<Action<'a, T, MAX_RANK, MAX_OPERANDS>> {
         let tiling = self.tiling;
         let tensor = tiling.nest.tensors.get(self.operand)?;
-        let Turns { period, count } = tiling.slots.get(self.operand)?.turns;
+        let Turns { period, count } = tiling.grid.slots.get(self.operand)?.turns;
         // The operand's moves are numbered, and only a step that begins one has anything to do.
         if !tensor.is_moved() || self.step % period != 0 {
             return None;
@@ -89,11 +89,11 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
                 self.phase,
                 current,
                 count.get(),
-                self.step == tiling.step_count,
+                self.step == tiling.grid.step_count,
             )
         };
         let number = first.saturating_add(self.given);
-        if number >= end.min(tiling.step_count / period) {
+        if number >= end.min(tiling.grid.step_count / period) {
             return None;
         }
         // A load belongs to the first step on its block, and a store to the last.
@@ -158,7 +158,7 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Iterator
             self.operand = 0;
             self.phase = match self.phase {
                 Phase::StartNeeded => Phase::Wait,
-                Phase::Wait if self.step == self.tiling.step_count => Phase::Done,
+                Phase::Wait if self.step == self.tiling.grid.step_count => Phase::Done,
                 Phase::Wait => Phase::StartAhead,
                 _ => {
                     let (tiling, index) = (self.tiling, self.step);

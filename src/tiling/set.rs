@@ -1,4 +1,4 @@
-//! Small sets of axes, or of a nest's windows.
+//! Small sets of a nest's axes, windows or operands.
 
 /// A set of numbers below [`Set::CAPACITY`]. It iterates in ascending order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

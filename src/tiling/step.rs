@@ -21,7 +21,7 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> List
 
     #[inline]
     fn item_count(&self) -> usize {
-        self.0.step_count
+        self.0.grid.step_count
     }
 
     #[inline]
@@ -78,7 +78,7 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     #[must_use]
     pub fn intervals(&self) -> PerAxis<Interval<T>, MAX_RANK> {
         PerAxis {
-            values: intervals_at(&self.tiling.loops, self.index),
+            values: intervals_at(&self.tiling.grid.loops, self.index),
             rank: self.tiling.nest.rank,
         }
     }
@@ -87,14 +87,14 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     #[inline]
     #[must_use]
     pub fn starts_reduction(&self) -> bool {
-        self.index % self.tiling.reduction_period == 0
+        self.index % self.tiling.grid.reduction_period == 0
     }
 
     /// Whether it is the last step on its block of the outputs, and so writes the result.
     #[inline]
     #[must_use]
     pub fn ends_reduction(&self) -> bool {
-        self.index.wrapping_add(1) % self.tiling.reduction_period == 0
+        self.index.wrapping_add(1) % self.tiling.grid.reduction_period == 0
     }
 
     /// What it uses of the operand with this number.

@@ -65,21 +65,35 @@ probes! { |input, out|
         }
         input.tiling.steps().len()
     };
-    runtime "Schedule + Transfers + Balanced" ("those steps, for BCM2835 and {} cores", input.cores) => {
-        for action in input.tiling.schedule() {
-            match action {
-                Action::Load(piece) | Action::Store(piece) => start(&piece)?,
-                Action::Wait(piece) => keep(&piece.tag()),
-                Action::Compute(step) => share(&step, input.cores)?,
-            }
-        }
-        input.tiling.steps().len()
+    runtime "Schedule + Transfers + Balanced" ("those steps, for BCM2835 and {} cores", input.cores) =>
+        run(input.tiling, input.cores)?;
+    layer "Nest + Tiling::new + Schedule + Transfers + Balanced" ("all of that, with the 7 operands of int8") => {
+        let nest = Nest::<u32, 4, 7>::convolution(input.shape, input.channels, input.kernels, input.element_bytes)?
+            .quantised()?
+            .accumulator(4)?
+            .engine(&Engine::BCM2835)?;
+        run(&Tiling::new(&nest, input.sizes, input.order)?, input.cores)?
     };
+}
+
+#[inline(always)]
+fn run<const OPERANDS: usize>(
+    tiling: &Tiling<u32, 4, OPERANDS>,
+    cores: usize,
+) -> Result<usize, Error> {
+    for action in tiling.schedule() {
+        match action {
+            Action::Load(piece) | Action::Store(piece) => start(&piece)?,
+            Action::Wait(piece) => keep(&piece.tag()),
+            Action::Compute(step) => share(&step, cores)?,
+        }
+    }
+    Ok(tiling.steps().len())
 }
 
 /// Stands for a driver.
 #[inline(never)]
-fn start(piece: &Piece<u32>) -> Result<(), Error> {
+fn start<const OPERANDS: usize>(piece: &Piece<u32, 4, OPERANDS>) -> Result<(), Error> {
     for descriptor in piece.transfers(&Engine::BCM2835)? {
         keep(&descriptor);
     }
@@ -88,7 +102,7 @@ fn start(piece: &Piece<u32>) -> Result<(), Error> {
 
 /// Stands for a kernel.
 #[inline(never)]
-fn share(step: &Step<u32>, cores: usize) -> Result<(), Error> {
+fn share<const OPERANDS: usize>(step: &Step<u32, 4, OPERANDS>, cores: usize) -> Result<(), Error> {
     let split = Balanced::new(step.operand(OUTPUT)?.block().elements(), cores)?;
     (0..cores).for_each(|core| keep(&split.get(core)));
     Ok(())

@@ -68,6 +68,7 @@ fn nests<T: Int>() {
         Nest::<T>::bias,
         Nest::<T>::multiplier,
         Nest::<T>::shift,
+        Nest::<T>::quantised,
         Nest::<T>::engine::<1>,
         Nest::<T>::accumulator,
         Nest::<T>::operand,
