@@ -20,7 +20,8 @@ impl<const MAX_MESH_RANK: usize> Mesh<MAX_MESH_RANK> {
     /// [`Sharding::on_best_mesh`] also makes the cuts.
     ///
     /// It is an exact search over every axis but the last. An axis of `g` grains has at most `2√g`
-    /// choices, and at most `2√devices`. It gives up after 2²⁶ / rank trials.
+    /// choices, and at most `2√devices`. It gives up after 2²⁶ / rank trials, which a
+    /// million devices come nowhere near.
     ///
     /// ```
     /// use tileplan::shard::Mesh;
@@ -56,7 +57,7 @@ impl<const MAX_MESH_RANK: usize> Mesh<MAX_MESH_RANK> {
             *choice = Choice::new(len, grain);
         }
         let mut best = [1; MAX_MESH_RANK];
-        search(choices, Wide::count(devices), &mut best)?;
+        search(choices, Wide::count(devices), WORK_LIMIT, &mut best)?;
         Self::new(between(&best, 0, shape.rank))
     }
 }
@@ -172,10 +173,10 @@ fn least_size<T: Int>(chosen: &[Choice<T>], open: &[Choice<T>], devices: u64) ->
 fn search<T: Int>(
     choices: &mut [Choice<T>],
     devices: Wide<T>,
+    mut work_left: u32,
     best: &mut [usize],
 ) -> Result<(), Error> {
     let (mut best_size, mut depth, mut devices_left) = (None, 0, devices);
-    let mut work_left = WORK_LIMIT;
     loop {
         let rest = work_left.checked_sub(choices.len() as u32);
         work_left = rest.ok_or(Error::TooManyMeshes)?;
@@ -215,5 +216,20 @@ fn search<T: Int>(
             }
             (depth, may_step) = (depth.wrapping_sub(1), true);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_work_is_ample_for_a_million_devices_and_ends_the_search_for_more() {
+        let outcome = |devices: u64, work| {
+            let mut choices = [10_007u64, 10_009, 10_011, 10_013].map(|len| Choice::new(len, 1));
+            search(&mut choices, Wide::new(devices), work, &mut [1; 4])
+        };
+        assert_eq!(outcome(1_000_000, WORK_LIMIT / 10), Ok(()));
+        assert_eq!(outcome(10u64.pow(12), 1 << 16), Err(Error::TooManyMeshes));
     }
 }

@@ -41,6 +41,7 @@ mod checks;
 mod cost;
 mod cuts;
 mod extras;
+mod fit;
 mod footprint;
 mod grid;
 mod kernel;

@@ -11,62 +11,10 @@ use super::long::Long;
 use super::loops::over_rounding_up;
 use super::orders::{Order, no_loops};
 use super::set::Set;
-use super::{Nest, Tiling, Window};
-use crate::int::non_negative;
+use super::{Nest, Window};
+use crate::Int;
 use crate::num::Num;
-use crate::storage::{between, numbered, read, write};
-use crate::{Argument, Error, Int, Quantity};
-
-/// The most work of one pass, where a trial of some sizes counts once for each axis.
-const WORK_LIMIT: u32 = 1 << 24;
-/// The most that one set of axes may take of the coarse pass, so that others get their turn.
-const COARSE_SHARE: u32 = WORK_LIMIT >> 6;
-
-impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> Nest<T, MAX_RANK, MAX_OPERANDS> {
-    /// The tiling of least [cost](Tiling::cost), among those that cut each axis evenly and take at
-    /// most `budget` bytes of local memory. A budget above `T::MAX` counts as that.
-    /// [Example](super#example).
-    ///
-    /// It compares every order of the loops and, for an axis of `g` grains, the sizes of `⌈g / c⌉`
-    /// grains for each number of blocks `c`. An uneven cut, which [`Tiling::new`] accepts, can cost
-    /// less.
-    ///
-    /// Its work is bounded. After 2²⁴ / rank trials it spends at most as many again on sizes that
-    /// are a quarter apart, and returns the cheapest tiling that it saw. A layer of a network takes
-    /// far fewer.
-    ///
-    /// # Errors
-    /// [`Error::OverLocalMemory`], with the least budget that is enough. Also if there is no output
-    /// or `budget` is negative, if the best tiling's cost does not fit `u64`, or if [`Tiling::new`]
-    /// finds it too large for `T` or `usize`, or impossible for the [`engine`](Self::engine).
-    pub fn fit(&self, budget: impl Int) -> Result<Tiling<T, MAX_RANK, MAX_OPERANDS>, Error> {
-        let (sizes, order) = self.search(non_negative(budget, Argument::Budget)?)?;
-        // An empty axis has no size of its own, and any will do.
-        let sizes = sizes.map(|size| size.max(Num::one()).value());
-        Tiling::new(self, between(&sizes, 0, self.rank), &order)
-    }
-
-    fn search(&self, budget: u64) -> Result<([Num<T>; MAX_RANK], Order<MAX_RANK>), Error> {
-        let kept = self.output()?.axes;
-        // Offsets in local memory are `T`s, so no more of it can be used.
-        let mut search = Search::new(self, &self.allowed_cuts()?, budget.min(T::PLAN_MAX));
-        if self.is_idle(kept) {
-            return Ok(search.best);
-        }
-        let least_footprint = search.try_cuts(kept);
-        if search.work_left == 0 {
-            search.is_coarse = true;
-            search.try_cuts(kept);
-        }
-        match (least_footprint, search.best_cost) {
-            (u64::MAX, _) => Err(Error::Overflow(Quantity::Footprint)),
-            _ if least_footprint > budget => Err(Error::OverLocalMemory { least_footprint }),
-            _ if least_footprint > search.budget => Err(Error::Overflow(Quantity::Footprint)),
-            (_, u64::MAX) => Err(Error::Overflow(Quantity::Cost)),
-            _ => Ok(search.best),
-        }
-    }
-}
+use crate::storage::{numbered, read, write};
 
 /// A lower bound on what the blocks of an axis read through a window. The true total can fall as
 /// the blocks get more, and this never does.
@@ -99,9 +47,9 @@ impl LeastReads {
     }
 }
 
-struct Search<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> {
+pub(super) struct Search<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> {
     nest: &'a Nest<T, MAX_RANK, MAX_OPERANDS>,
-    budget: u64,
+    pub(super) budget: u64,
     cuttable: Set,
     grain_sizes: [Num<T>; MAX_RANK],
     /// The number of grains in each axis.
@@ -110,17 +58,17 @@ struct Search<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize> {
     uncut_counts: Counts<MAX_RANK>,
     /// An axis that is cut but has no size yet has one grain.
     sizes: [Num<T>; MAX_RANK],
-    best: ([Num<T>; MAX_RANK], Order<MAX_RANK>),
-    best_cost: u64,
-    work_left: u32,
+    pub(super) best: ([Num<T>; MAX_RANK], Order<MAX_RANK>),
+    pub(super) best_cost: u64,
+    pub(super) work_left: u32,
     /// Whether it skips sizes, since trying them all took too long.
-    is_coarse: bool,
+    pub(super) is_coarse: bool,
 }
 
 impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     Search<'a, T, MAX_RANK, MAX_OPERANDS>
 {
-    fn new(
+    pub(super) fn new(
         nest: &'a Nest<T, MAX_RANK, MAX_OPERANDS>,
         cuts: &Cuts<T, MAX_RANK>,
         budget: u64,
@@ -155,15 +103,12 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
     }
 
     /// One pass over the sets of axes to cut. Returns the least footprint, even if work runs out.
-    fn try_cuts(&mut self, kept: Set) -> u64 {
-        let share = if self.is_coarse {
-            COARSE_SHARE
-        } else {
-            WORK_LIMIT
-        };
+    pub(super) fn try_cuts(&mut self, kept: Set, work: u32) -> u64 {
+        // In the coarse pass, no set of axes takes all the work from the others.
+        let share = if self.is_coarse { work >> 6 } else { work };
         let (nest, mut least_footprint) = (self.nest, u64::MAX);
         let mut next = Some(Set::EMPTY);
-        self.work_left = WORK_LIMIT;
+        self.work_left = work;
         while let Some(cut) = next {
             self.sizes = nest.extents;
             for axis in cut.members() {
