@@ -89,8 +89,8 @@ impl<T: Int, const MAX_RANK: usize> Block<T, MAX_RANK> {
     #[must_use]
     pub fn elements(&self) -> T {
         let lens = self.0.iter().map(|interval| Num::<T>::of(interval.len()));
-        lens.fold(Num::<T>::one(), |product, len| product * len)
-            .value()
+        // It wraps only on the way to a length of 0.
+        lens.fold(Num::<T>::one(), Num::wrapping_mul).value()
     }
 
     /// Whether it has no elements.

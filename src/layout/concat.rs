@@ -107,13 +107,13 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
     /// Whether `next` is what would follow the first `len` positions of `axis`. Strides are
     /// compared as planners use them: wrapped to the width of an address.
     fn continue_with(&mut self, next: &Self, axis: usize, len: Num<T>) -> bool {
-        let distance = next.offset - self.offset;
+        let distance = next.offset.wrapping_sub(self.offset);
         if len == Num::one() {
             write(&mut self.strides, axis, distance.wide() as i64);
         }
         let mut axes = next.shape().iter().zip(next.strides()).zip(self.strides());
         self.buffer == next.buffer
-            && distance == len * Num::of(read(&self.strides, axis))
+            && distance == len.wrapping_mul(Num::of(read(&self.strides, axis)))
             && axes
                 .all(|((len, &stride), &own)| len.is_one() || Num::<T>::of(stride) == Num::of(own))
     }

@@ -52,7 +52,7 @@ impl<'a, T: Int> Cursor<'a, T> {
     /// Moves to the slab that holds `column`, which must be within a row.
     #[inline]
     fn seek(&mut self, column: Num<T>) {
-        if column - self.column >= self.slab.width {
+        if column.wrapping_sub(self.column) >= self.slab.width {
             self.leave_for(column);
         }
     }

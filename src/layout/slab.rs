@@ -80,7 +80,7 @@ impl<'a, T: Int> Slab<'a, T> {
                 break;
             }
             (slab.shape, slab.strides, slab.line_len) =
-                (shape, strides, slab.line_len * Num::of(len));
+                (shape, strides, slab.line_len.wrapping_mul(Num::of(len)));
         }
         slab
     }
@@ -107,7 +107,7 @@ impl<'a, T: Int> Slab<'a, T> {
                 let (outer, position) = line.div_rem(len);
                 (line, addresses, elements) = (
                     outer,
-                    addresses + position * stride,
+                    addresses.wrapping_add(position.wrapping_mul(stride)),
                     elements + position * step,
                 );
             }
@@ -125,7 +125,8 @@ impl<'a, T: Int> Slab<'a, T> {
             if stride != reach || step >= self.width {
                 runs += carries(step) - carries(step * len);
             }
-            (step, reach) = (step * len, reach + (len - Num::one()) * stride);
+            step = step * len;
+            reach = reach.wrapping_add((len - Num::one()).wrapping_mul(stride));
         }
         runs
     }
@@ -135,7 +136,7 @@ impl<'a, T: Int> Slab<'a, T> {
     pub(super) fn locate(&self, element: Num<T>) -> (Num<T>, Num<T>) {
         let (line, position) = element.div_rem(self.line_len);
         (
-            self.offset + position + self.distance_to(line, Num::zero()).0,
+            (self.offset + position).wrapping_add(self.distance_to(line, Num::zero()).0),
             self.line_len - position,
         )
     }

@@ -178,7 +178,7 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
         {
             // Only a stride that is never used can be out of range.
             *slot = stride.wide().try_into().unwrap_or(0);
-            stride = stride * Num::of(len);
+            stride = stride.wrapping_mul(Num::of(len));
         }
         stride
     }

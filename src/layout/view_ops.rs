@@ -36,7 +36,8 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
             }
             let (start, end) = interval.ends();
             *len = (end - start).value();
-            (offset, elements) = (offset + start * Num::of(stride), elements * (end - start));
+            offset = offset.wrapping_add(start.wrapping_mul(Num::of(stride)));
+            elements = elements.wrapping_mul(end - start);
         }
         self.elements = elements;
         if !elements.is_zero() {
@@ -89,7 +90,7 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
         let (len, stride) = self.axis(axis)?;
         self.set_axis(
             axis,
-            len - Num::one(),
+            len.saturating_sub(Num::one()),
             len,
             self.usable(stride.checked_neg(), len)?,
         )?;
@@ -196,7 +197,8 @@ impl<T: Int, const MAX_RANK: usize> View<T, MAX_RANK> {
         write(&mut self.shape, axis, len.value());
         self.elements = count_elements(self.shape())?;
         if !self.elements.is_zero() {
-            self.offset += first * Num::of(read(&self.strides, axis));
+            let distance = first.wrapping_mul(Num::of(read(&self.strides, axis)));
+            self.offset = self.offset.wrapping_add(distance);
         }
         write(&mut self.strides, axis, stride);
         Ok(())

@@ -79,7 +79,8 @@ impl<'a, T: Int> Walker<'a, T> {
         let (slab, mut run) = (&self.cursor.slab, Num::zero());
         while run < brick.runs {
             let (addresses, elements) = slab.distance_to(run, brick.folded);
-            let (mut address, mut element) = (brick.address + addresses, start + elements);
+            let (mut address, mut element) =
+                (brick.address.wrapping_add(addresses), start + elements);
             for _ in 0..brick.inner.len.index() {
                 let piece = Piece {
                     buffer: Num::of(slab.buffer),
@@ -89,8 +90,8 @@ impl<'a, T: Int> Walker<'a, T> {
                 };
                 pieces.write(self.pieces.wrapping_add(run.index()), piece);
                 (address, element, run) = (
-                    address + brick.inner.stride,
-                    element + brick.inner.step,
+                    address.wrapping_add(brick.inner.stride),
+                    element.wrapping_add(brick.inner.step),
                     run + Num::one(),
                 );
             }
@@ -166,15 +167,13 @@ impl<T: Int> Brick<T> {
                 }
                 let len = len.min(self.size.over(step));
                 if (self.folded & bit).is_zero() {
-                    let is_backwards = (stride + self.run_len).is_zero();
+                    let is_backwards = stride.wrapping_add(self.run_len).is_zero();
                     let extends_run =
                         order == Order::Addresses && (stride == self.run_len || is_backwards);
                     if extends_run {
-                        self.address += if is_backwards {
-                            (len - Num::one()) * stride
-                        } else {
-                            Num::zero()
-                        };
+                        if is_backwards {
+                            self.address -= (len - Num::one()) * self.run_len;
+                        }
                         self.run_len = self.run_len * len;
                     }
                     if extends_run || stride.is_zero() {

@@ -53,14 +53,18 @@ impl<T: Int> Division<T> {
         let is_last = part + Count::one() == self.busy;
         let part = Num::<T>::new(part.wide());
         let first = part * self.per_part + part.min(self.longer);
-        let next = first + self.per_part + Num::new((part < self.longer).into());
+        // The last chunk may be short, and its end is not taken from this.
+        let next = first.wrapping_add(self.per_part + Num::new((part < self.longer).into()));
         let end = if is_last { self.len } else { next * self.grain };
         (first * self.grain, end)
     }
 
     #[inline(always)]
     fn owner(&self, item: Num<T>) -> Count {
-        let (grain, in_longer) = (quotient(item, self.grain), self.per_part + Num::one());
+        let (grain, in_longer) = (
+            quotient(item, self.grain),
+            self.per_part.wrapping_add(Num::one()),
+        );
         let part = if grain < self.longer * in_longer {
             grain.over(in_longer)
         } else {

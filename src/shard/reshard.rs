@@ -151,13 +151,16 @@ impl<'a, T: Int, const MAX_RANK: usize, const MAX_MESH_RANK: usize>
             let own = number(new.start);
             // Each test only saves a lookup.
             if !turn.is_zero() {
-                let end = (old.ends().1 - Num::one()).value();
                 let first = if old.start < new.start {
                     number(old.start)
                 } else {
                     own
                 };
-                let last = if old.end > new.end { number(end) } else { own };
+                let last = if old.end > new.end {
+                    number((old.ends().1 - Num::one()).value())
+                } else {
+                    own
+                };
                 turn = turn * (last - first + Count::one());
             }
             turn += own;

@@ -19,7 +19,7 @@ impl<T: Int> Window<T> {
             .plus(Long::product(Num::of(tap), self.dilation));
         let is_input = Long::of(self.before) <= position && position < self.input_end();
         (exists(output, self.outputs) && exists(tap, self.size) && is_input)
-            .then(|| (position.num() - self.before).value())
+            .then(|| position.minus(Long::of(self.before)).num().value())
     }
 
     /// The taps of `output` that are not in the padding, each with the input under it.
@@ -42,7 +42,10 @@ impl<T: Int> Window<T> {
         let count = taps_below(self.input_end()) - first;
         Ok(Taps {
             first,
-            first_input: start.num() + first * self.dilation - self.before,
+            first_input: start
+                .plus(Long::product(first, self.dilation))
+                .minus(Long::of(self.before))
+                .num(),
             dilation: self.dilation,
             count: fit(count.wide(), Quantity::TableLen)?,
         })

@@ -70,11 +70,12 @@ impl<T: Int, const MAX_RANK: usize, const MAX_OPERANDS: usize>
                 dimension,
                 stride.wide().try_into().unwrap_or(0),
             );
-            view.offset += start * stride;
-            view.elements = view.elements * (end - start);
+            // These wrap only for an empty block.
+            view.offset = view.offset.wrapping_add(start.wrapping_mul(stride));
+            view.elements = view.elements.wrapping_mul(end - start);
             stride = match is_in_slot {
                 true => view.elements,
-                false => stride * read(&self.tensor.shape, dimension),
+                false => stride.wrapping_mul(read(&self.tensor.shape, dimension)),
             };
         }
         if is_in_slot {

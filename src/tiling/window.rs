@@ -274,6 +274,10 @@ fn between<T: Int>(
     Reads {
         before: before.value(),
         inputs: Interval::between(low, high),
-        after: (end - start - before - (high - low)).value(),
+        after: (end
+            .wrapping_sub(start)
+            .wrapping_sub(before)
+            .wrapping_sub(high - low))
+        .value(),
     }
 }

@@ -98,7 +98,8 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
     /// `lead`, and merges each that continues the one before.
     ///
     /// Returns the greater of the views' ends, in elements. The error is an axis whose two lengths
-    /// differ, or whose stride on that side is within the reach of those before it.
+    /// differ, or whose stride on that side is within the reach of those before it. Figures in
+    /// bytes may wrap here, and the caller checks the end afterwards.
     #[inline(never)]
     fn merge<const MAX_RANK: usize>(
         &mut self,
@@ -127,33 +128,34 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
                 read(&destination.strides, axis),
             );
             let mut stride = Pair::of(from, to);
+            let reach = stride.times(steps);
             if from >= 0 {
-                last.source += stride.source * steps;
+                last.source = last.source.wrapping_add(reach.source);
             }
             if to >= 0 {
-                last.destination += stride.destination * steps;
+                last.destination = last.destination.wrapping_add(reach.destination);
             }
             if lead.pick(from, to) < 0 {
-                self.first.shift(stride.times(steps * size));
+                self.first.shift(reach.times(size));
                 stride = stride.negated();
             }
             if stride.on(lead) < span {
                 return Err(axis);
             }
-            span += stride.on(lead) * steps;
+            span = span.wrapping_add(stride.on(lead).wrapping_mul(steps));
 
             let (pitch, is_first) = (stride.times(size), unused.len() == MAX_RANK);
             if pitch == inner.pitch.times(inner.len)
                 && (is_first || !wraps(inner, self.first.start(), lead.other()))
             {
-                inner.len = inner.len * len;
+                inner.len = inner.len.wrapping_mul(len);
             } else {
                 (inner, unused) = unused.split_first_mut().ok_or(axis)?;
                 (inner.len, inner.pitch) = (len, pitch);
             }
         }
         self.rank = MAX_RANK.wrapping_sub(unused.len());
-        Ok(last.source.max(last.destination) + Num::one())
+        Ok(last.source.max(last.destination).wrapping_add(Num::one()))
     }
 
     #[inline(always)]
@@ -186,5 +188,6 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
 #[inline(always)]
 fn wraps<T: Int>(axis: &Axis<T>, start: Pair<T>, side: Side) -> bool {
     let (start, pitch) = (start.on(side), axis.pitch.on(side));
-    descends(start + pitch * (axis.len - Num::one()), pitch) != descends(start, pitch)
+    let reach = pitch.wrapping_mul(axis.len.wrapping_sub(Num::one()));
+    descends(start.wrapping_add(reach), pitch) != descends(start, pitch)
 }

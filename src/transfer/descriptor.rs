@@ -102,7 +102,7 @@ impl<T: Int, const LOOPS: usize> Descriptor<T, LOOPS> {
     pub fn bytes(&self) -> T {
         let mut bytes = Num::<T>::of(self.len);
         for repeat in &self.loops {
-            bytes = bytes * Num::of(repeat.count);
+            bytes = bytes.wrapping_mul(Num::of(repeat.count));
         }
         bytes.value()
     }

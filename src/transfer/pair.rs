@@ -27,16 +27,16 @@ impl<T: Int> Pair<T> {
     #[inline(always)]
     pub fn plus(self, other: Self) -> Self {
         Self {
-            source: self.source + other.source,
-            destination: self.destination + other.destination,
+            source: self.source.wrapping_add(other.source),
+            destination: self.destination.wrapping_add(other.destination),
         }
     }
 
     #[inline(always)]
     pub fn times(self, factor: Num<T>) -> Self {
         Self {
-            source: self.source * factor,
-            destination: self.destination * factor,
+            source: self.source.wrapping_mul(factor),
+            destination: self.destination.wrapping_mul(factor),
         }
     }
 
@@ -50,5 +50,5 @@ impl<T: Int> Pair<T> {
 /// spare for its sign, but both offsets are in range.
 #[inline(always)]
 pub(super) fn descends<T: Int>(start: Num<T>, step: Num<T>) -> bool {
-    start + step < start
+    start.wrapping_add(step) < start
 }

@@ -63,7 +63,8 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
                 if count == Num::one() {
                     fastest = axis;
                 }
-                count = count * axis.pieces();
+                // It wraps only for views that are refused.
+                count = count.wrapping_mul(axis.pieces());
             }
         }
         let streak = Streak {
