@@ -36,7 +36,7 @@ fn visual_wake_words_runs_in_the_least_arena() {
     assert_rows(
         &report,
         &[
-            "28 conv 1×1 /1 1×1×4 1×1×4 1 1300 1300 4",
+            "28 conv 1×1 /1 1×1×4 1×1×4 1 1332 1332 6",
             "arena: 55296 bytes (the least possible), against 73728 by the greedy rule",
             "every layer equals the untiled loop",
         ],
@@ -54,13 +54,13 @@ fn visual_wake_words_runs_in_the_least_arena() {
 fn the_least_local_memory_that_is_asked_for_is_enough() {
     assert_refused(
         &mut example("network --model resnet8 --local 1KiB"),
-        "at least 5800 bytes, which layer 9 needs",
+        "at least 5864 bytes, which layer 9 needs",
     );
     assert_refused(
-        &mut example("network --model resnet8 --local 5799"),
-        "at least 5800 bytes",
+        &mut example("network --model resnet8 --local 5863"),
+        "at least 5864 bytes",
     );
-    let report = report("network --model resnet8 --local 5800");
+    let report = report("network --model resnet8 --local 5864");
     assert_rows(&report, &["every layer equals the untiled loop"]);
 }
 
@@ -69,7 +69,7 @@ fn bad_arguments_get_one_line() {
     for (arguments, cause) in [
         ("--model lenet", "possible values: vww, resnet8"),
         ("--local lots", "--local"),
-        ("--local 0", "at least 2600 bytes"),
+        ("--local 0", "at least 2664 bytes"),
         ("--local 1TiB", "at most 64MiB"),
         ("--layer 29 --svg unused.svg", "below 29"),
         ("--layer 1", "--svg"),
@@ -78,7 +78,7 @@ fn bad_arguments_get_one_line() {
     }
 }
 
-/// Outputs that had died out or saturated would equal the untiled loop's whatever the plan.
+/// Outputs that had died out would equal the untiled loop's whatever the plan.
 #[test]
 fn the_seeded_activations_stay_varied() {
     for model in MODELS {

@@ -7,7 +7,8 @@ use tileplan::transfer::{Descriptor, Engine};
 pub const CORES: usize = 4;
 
 /// QEMU's model of this engine moves whole words.
-pub const ENGINE: Engine<1> = Engine::BCM2835.align(4);
+pub const ENGINE: Engine<1> = Engine::BCM2835.align(WORD_BYTES);
+pub const WORD_BYTES: u32 = 4;
 
 pub trait Machine<'m> {
     /// Starts the descriptors, whose offsets count from the starts of the two memories.

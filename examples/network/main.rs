@@ -1,4 +1,4 @@
-//! A whole int8 network, tile by tile, checked against untiled loops. See docs/runtime.md.
+//! Every layer of a network, block by block, checked against untiled loops. See docs/runtime.md.
 
 #[path = "../common/cli.rs"]
 mod cli;
@@ -159,7 +159,7 @@ fn name(layer: &Layer) -> String {
     match layer.kind {
         Kind::Convolution => format!("conv {side}×{side} /{stride}"),
         Kind::Depthwise => format!("depthwise {side}×{side} /{stride}"),
-        Kind::Average => format!("average {side}×{side}"),
+        Kind::Pooling => format!("pooling {side}×{side}"),
         Kind::Add => "add".into(),
     }
 }

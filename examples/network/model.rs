@@ -1,19 +1,20 @@
-//! Two of MLPerf Tiny's architectures in int8, with seeded weights and a seeded image.
+//! The layers of two of MLPerf Tiny's architectures in int8, with seeded constants.
 //!
-//! Activations are `[rows, columns, channels]`. Channels are padded to whole words, and the final
-//! softmax is left out, since it does not change which class wins.
+//! Activations are `[rows, columns, channels]`. The final softmax is left out.
 
 use rand_xoshiro::Xoshiro128PlusPlus;
 use tileplan::rand_core::{Rng, SeedableRng};
-use tileplan::tiling::{BIAS, INPUT, Kernel, Nest, OUTPUT, SECOND_INPUT, WEIGHTS};
+use tileplan::tiling::{BIAS, INPUT, Kernel, MULTIPLIER, Nest, OUTPUT, SHIFT, WEIGHTS};
 use tileplan::{Error, heapless};
 
-use crate::machine::Byte;
+use crate::machine::{Byte, ENGINE, WORD_BYTES};
 
-pub const WORD_BYTES: u32 = 4;
+pub const OPERANDS: usize = 7;
+/// The operands that have an `i32` for each channel.
+pub const PER_CHANNEL: [usize; 3] = [BIAS, MULTIPLIER, SHIFT];
 pub const MAX_ACTIVATIONS: usize = 32;
-/// Enough for either network's image, weights and biases.
-pub const CONSTANT_BYTES: usize = 256 << 10;
+/// Enough for either network's image and constants.
+pub const CONSTANT_BYTES: usize = 288 << 10;
 /// The activation that a network reads first.
 pub const IMAGE: Tensor = Tensor::Activation(0);
 
@@ -23,7 +24,7 @@ pub const MODELS: [&str; 2] = ["vww", "resnet8"];
 pub enum Kind {
     Convolution,
     Depthwise,
-    Average,
+    Pooling,
     Add,
 }
 
@@ -41,11 +42,9 @@ pub struct Layer<'m> {
         allow(dead_code, reason = "only the host checks layers")
     )]
     pub kernel: (u32, u32),
-    pub nest: Nest<u32>,
+    pub nest: Nest<u32, 4, OPERANDS>,
     /// By operand number.
-    pub tensors: [Tensor<'m>; 4],
-    divisor: i32,
-    least: i32,
+    pub tensors: [Tensor<'m>; OPERANDS],
 }
 
 impl Layer<'_> {
@@ -54,11 +53,6 @@ impl Layer<'_> {
             Tensor::Activation(number) => Some(number),
             Tensor::Constant(_) => None,
         })
-    }
-
-    /// Scales a sum back to int8, and applies the ReLU if there is one.
-    pub fn requantise(&self, sum: i32) -> i8 {
-        (sum / self.divisor).clamp(self.least, i8::MAX.into()) as i8
     }
 }
 
@@ -74,11 +68,8 @@ pub struct Network<'m> {
 /// An activation's number and shape.
 type Activation = (usize, [u32; 3]);
 
-const RELU: i32 = 0;
-const LINEAR: i32 = i8::MIN as i32;
-
 impl<'m> Network<'m> {
-    /// One of [`MODELS`]. It writes its image, weights and biases to `constants`.
+    /// One of [`MODELS`]. It writes its image and constants to `constants`.
     pub fn new(model: &str, constants: &'m [Byte]) -> Result<Self, Error> {
         let mut network = Self {
             image: &[],
@@ -98,12 +89,12 @@ impl<'m> Network<'m> {
     /// Visual wake words: MobileNetV1 at a quarter of its width.
     fn mobilenet_v1(&mut self) -> Result<(), Error> {
         let image = self.image(96);
-        let mut x = self.convolution(image, 8, (3, 2), RELU)?;
+        let mut x = self.convolution(image, 8, (3, 2))?;
         let strides = [1, 2, 1, 2, 1, 2, 1, 1, 1, 1, 1, 2, 1];
         let channels = [16, 32, 32, 64, 64, 128, 128, 128, 128, 128, 128, 256, 256];
         for (stride, channels) in strides.into_iter().zip(channels) {
             x = self.depthwise(x, stride)?;
-            x = self.convolution(x, channels, (1, 1), RELU)?;
+            x = self.convolution(x, channels, (1, 1))?;
         }
         self.classify(x, 2)
     }
@@ -111,25 +102,24 @@ impl<'m> Network<'m> {
     /// Image classification: three residual blocks.
     fn resnet8(&mut self) -> Result<(), Error> {
         let image = self.image(32);
-        let mut x = self.convolution(image, 16, (3, 1), RELU)?;
+        let mut x = self.convolution(image, 16, (3, 1))?;
         for (stride, channels) in [(1, 16), (2, 32), (2, 64)] {
-            let y = self.convolution(x, channels, (3, stride), RELU)?;
-            let y = self.convolution(y, channels, (3, 1), LINEAR)?;
+            let y = self.convolution(x, channels, (3, stride))?;
+            let y = self.convolution(y, channels, (3, 1))?;
             if stride > 1 {
-                x = self.convolution(x, channels, (1, stride), LINEAR)?;
+                x = self.convolution(x, channels, (1, stride))?;
             }
             let nest = Nest::elementwise(&x.1, 2, 1)?;
-            x = self.push(Kind::Add, (1, 1), nest, &[x, y], RELU)?;
+            x = self.push(Kind::Add, (1, 1), nest, &[x, y])?;
         }
         self.classify(x, 10)
     }
 
-    /// Three colours, and one channel of padding.
     fn image(&mut self, side: u32) -> Activation {
-        let bytes = side * side * WORD_BYTES;
-        self.image = self.constant(bytes, |random| random & 0x00FF_FFFF);
+        let bytes = side * side * 3;
+        self.image = self.constant(bytes);
         self.activations.push(bytes).expect("it is the first");
-        (0, [side, side, WORD_BYTES])
+        (0, [side, side, 3])
     }
 
     fn convolution(
@@ -137,33 +127,33 @@ impl<'m> Network<'m> {
         x: Activation,
         channels: u32,
         kernel: (u32, u32),
-        least: i32,
     ) -> Result<Activation, Error> {
         let kernels = [Kernel::new(kernel.0).stride(kernel.1).same(); 2];
-        let nest = Nest::convolution(&x.1, channels.next_multiple_of(WORD_BYTES), &kernels, 1)?;
-        self.push(Kind::Convolution, kernel, nest.bias(4)?, &[x], least)
+        let nest = Nest::convolution(&x.1, channels, &kernels, 1)?;
+        self.push(Kind::Convolution, kernel, nest.quantised()?, &[x])
     }
 
     fn depthwise(&mut self, x: Activation, stride: u32) -> Result<Activation, Error> {
         let nest = Nest::depthwise(&x.1, &[Kernel::new(3).stride(stride).same(); 2], 1)?;
-        self.push(Kind::Depthwise, (3, stride), nest.bias(4)?, &[x], RELU)
+        self.push(Kind::Depthwise, (3, stride), nest.quantised()?, &[x])
     }
 
     /// A global average, and a dense layer on its one pixel.
     fn classify(&mut self, x: Activation, classes: u32) -> Result<(), Error> {
         let side = x.1[0];
         let nest = Nest::pooling(&x.1, &[Kernel::new(side); 2], 1)?;
-        let x = self.push(Kind::Average, (side, side), nest, &[x], LINEAR)?;
-        self.convolution(x, classes, (1, 1), LINEAR).map(drop)
+        let x = self.push(Kind::Pooling, (side, side), nest, &[x])?;
+        // QEMU's engine cannot store less than a word.
+        self.convolution(x, classes.next_multiple_of(WORD_BYTES), (1, 1))
+            .map(drop)
     }
 
     fn push(
         &mut self,
         kind: Kind,
         kernel: (u32, u32),
-        nest: Nest<u32>,
+        nest: Nest<u32, 4, OPERANDS>,
         inputs: &[Activation],
-        least: i32,
     ) -> Result<Activation, Error> {
         let output = (
             self.activations.len(),
@@ -172,33 +162,21 @@ impl<'m> Network<'m> {
                 .try_into()
                 .expect("it is an image"),
         );
-        let mut tensors = [Tensor::Constant(&[]); 4];
-        for (operand, (number, _)) in [OUTPUT, INPUT, SECOND_INPUT]
-            .into_iter()
-            .zip([&output].into_iter().chain(inputs))
-        {
-            tensors[operand] = Tensor::Activation(*number);
+        let mut tensors = [Tensor::Constant(&[]); OPERANDS];
+        tensors[OUTPUT] = Tensor::Activation(output.0);
+        for (tensor, input) in tensors[INPUT..].iter_mut().zip(inputs) {
+            *tensor = Tensor::Activation(input.0);
         }
-        let divisor = match kind {
-            Kind::Add => 1,
-            Kind::Average => kernel.0 * kernel.0,
-            Kind::Convolution | Kind::Depthwise => {
-                let bias = |random| (random as i32 >> 20) as u32;
-                tensors[WEIGHTS] =
-                    Tensor::Constant(self.constant(nest.byte_len(WEIGHTS)?, |random| random));
-                tensors[BIAS] = Tensor::Constant(self.constant(nest.byte_len(BIAS)?, bias));
-                // This keeps the activations' spread steady from layer to layer.
-                let [_, _, channels] = output.1;
-                52 * (nest.byte_len(WEIGHTS)? / channels).isqrt()
+        if matches!(kind, Kind::Convolution | Kind::Depthwise) {
+            for operand in [WEIGHTS].into_iter().chain(PER_CHANNEL) {
+                tensors[operand] = Tensor::Constant(self.constant(nest.byte_len(operand)?));
             }
-        };
+        }
         let layer = Layer {
             kind,
             kernel,
-            nest: nest.inner_grain(WORD_BYTES)?,
+            nest: nest.engine(&ENGINE)?,
             tensors,
-            divisor: divisor as i32,
-            least,
         };
         let has_room = self.activations.push(nest.byte_len(OUTPUT)?).is_ok()
             && self.layers.push(layer).is_ok();
@@ -206,16 +184,13 @@ impl<'m> Network<'m> {
         Ok(output)
     }
 
-    /// Words that `word` makes from random ones.
-    fn constant(&mut self, bytes: u32, word: impl Fn(u32) -> u32) -> &'m [Byte] {
+    fn constant(&mut self, bytes: u32) -> &'m [Byte] {
         let constant = self
             .unused_constants
             .split_off(..bytes as usize)
             .expect("raise `CONSTANT_BYTES`");
-        for bytes in constant.as_chunks::<4>().0 {
-            for (byte, value) in bytes.iter().zip(word(self.rng.next_u32()).to_le_bytes()) {
-                byte.set(value as i8);
-            }
+        for byte in constant {
+            byte.set(self.rng.next_u32() as i8);
         }
         constant
     }

@@ -9,6 +9,7 @@ use tileplan::tiling::{INPUT, OUTPUT, Tiling};
 
 use crate::Result;
 use crate::drawing::{canvas, heading, rectangle, text};
+use crate::model::OPERANDS;
 
 // From the Okabe-Ito palette, which stays distinct under colour blindness.
 const OWN: &str = "#56b4e9";
@@ -29,7 +30,7 @@ struct Strip {
 }
 
 /// The distinct blocks of an operand along `axis`, laid out with a gap of one position.
-fn strips(tiling: &Tiling<u32>, operand: usize, axis: usize) -> Result<Vec<Strip>> {
+fn strips(tiling: &Tiling<u32, 4, OPERANDS>, operand: usize, axis: usize) -> Result<Vec<Strip>> {
     let mut blocks = BTreeSet::new();
     for step in tiling.steps() {
         let piece = step.operand(operand)?;
@@ -62,7 +63,7 @@ fn strips(tiling: &Tiling<u32>, operand: usize, axis: usize) -> Result<Vec<Strip
     Ok(blocks.iter().enumerate().map(strip).collect())
 }
 
-pub fn draw(title: &str, tiling: &Tiling<u32>) -> Result<Document> {
+pub fn draw(title: &str, tiling: &Tiling<u32, 4, OPERANDS>) -> Result<Document> {
     let (width, height) = (3.0 * MARGIN + 2.0 * PANEL, TOP + PANEL + 56.0);
     let mut picture = canvas(width, height).add(heading(title, MARGIN, 34.0));
 

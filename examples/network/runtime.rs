@@ -5,9 +5,9 @@ use tileplan::split::{Balanced, Split};
 use tileplan::tiling::{Action, OUTPUT, Piece, Tiling};
 use tileplan::{Error, Word, heapless};
 
-use crate::kernels::Job;
-use crate::machine::{Byte, CORES, ENGINE, Machine};
-use crate::model::{Layer, MAX_ACTIVATIONS, Network, Tensor, WORD_BYTES};
+use crate::kernels::compute;
+use crate::machine::{Byte, CORES, ENGINE, Machine, WORD_BYTES};
+use crate::model::{Layer, MAX_ACTIVATIONS, Network, OPERANDS, Tensor};
 
 const WORDS: usize = Placement::arena_bound(MAX_ACTIVATIONS);
 pub type Activations = Placed<u32, [Word; WORDS]>;
@@ -44,9 +44,9 @@ impl<'m> Runtime<'_, 'm> {
         &self,
         layer: &Layer<'m>,
         machine: &mut impl Machine<'m>,
-    ) -> Result<Tiling<u32>, Error> {
+    ) -> Result<Tiling<u32, 4, OPERANDS>, Error> {
         let tiling = layer.nest.fit(self.local.len())?;
-        let tensor = |piece: Piece<u32>| self.memory(layer.tensors[piece.operand()]);
+        let tensor = |piece: Piece<u32, 4, OPERANDS>| self.memory(layer.tensors[piece.operand()]);
         for action in tiling.schedule() {
             match action {
                 Action::Load(piece) => {
@@ -57,9 +57,12 @@ impl<'m> Runtime<'_, 'm> {
                 }
                 Action::Wait(_) => machine.wait(),
                 Action::Compute(step) => {
-                    let job = Job::new(layer, step, self.local)?;
                     let shares = Balanced::new(step.operand(OUTPUT)?.block().elements(), CORES)?;
-                    machine.on_each_core(|core| job.compute(shares.get(core).unwrap_or_default()));
+                    machine.on_each_core(|core| {
+                        let share = shares.get(core).unwrap_or_default();
+                        compute(layer.kind, step, self.local, share)
+                            .expect("the blocks are in local memory");
+                    });
                 }
             }
         }

@@ -1,9 +1,9 @@
 //! The same layers as whole loops, with tensors of their own and padding worked out by hand.
 
-use tileplan::tiling::{BIAS, INPUT, OUTPUT, SECOND_INPUT, WEIGHTS};
+use tileplan::tiling::{INPUT, OUTPUT, SECOND_INPUT, WEIGHTS};
 
 use crate::machine::Byte;
-use crate::model::{Kind, Layer, Tensor};
+use crate::model::{Kind, Layer, PER_CHANNEL, Tensor};
 
 pub fn values(bytes: &[Byte]) -> Vec<i8> {
     bytes.iter().map(Byte::get).collect()
@@ -11,11 +11,12 @@ pub fn values(bytes: &[Byte]) -> Vec<i8> {
 
 /// `activations` holds the image and the outputs of the layers before this one.
 pub fn output(layer: &Layer, activations: &[Vec<i8>]) -> crate::Result<Vec<i8>> {
-    let [input, weights, second, bias] =
-        [INPUT, WEIGHTS, SECOND_INPUT, BIAS].map(|operand| match layer.tensors[operand] {
-            Tensor::Activation(number) => activations[number].clone(),
-            Tensor::Constant(bytes) => values(bytes),
-        });
+    let tensor = |operand: usize| match layer.tensors[operand] {
+        Tensor::Activation(number) => activations[number].clone(),
+        Tensor::Constant(bytes) => values(bytes),
+    };
+    let [input, weights, second] = &[INPUT, WEIGHTS, SECOND_INPUT].map(tensor);
+    let per_channel = PER_CHANNEL.map(tensor);
     let len = |operand, axis: usize| {
         layer
             .nest
@@ -34,8 +35,10 @@ pub fn output(layer: &Layer, activations: &[Vec<i8>]) -> crate::Result<Vec<i8>> 
 
     let mut output = Vec::new();
     for (row, column, channel) in ndarray::indices((outputs, outputs, channels)) {
-        let bias = bias.as_chunks::<4>().0.get(channel);
-        let mut sum = bias.map_or(0, |bytes| i32::from_le_bytes(bytes.map(|byte| byte as u8)));
+        let words = per_channel.each_ref().map(|it| it.chunks(4).nth(channel));
+        let mut sum: i32 = (words.into_iter().flatten().flatten())
+            .map(|&it| i32::from(it))
+            .sum();
         for tap in 0..size * size {
             let (Some(y), Some(x)) = (position(row, tap / size), position(column, tap % size))
             else {
@@ -49,12 +52,12 @@ pub fn output(layer: &Layer, activations: &[Vec<i8>]) -> crate::Result<Vec<i8>> 
                     let pairs = input[pixel..].iter().zip(filter);
                     pairs.map(|(&a, &b)| i32::from(a) * i32::from(b)).sum()
                 }
-                Kind::Depthwise => own(&input, pixel) * own(&weights, tap * inner),
-                Kind::Average => own(&input, pixel),
-                Kind::Add => own(&input, pixel) + own(&second, pixel),
+                Kind::Depthwise => own(input, pixel) * own(weights, tap * inner),
+                Kind::Pooling => own(input, pixel),
+                Kind::Add => own(input, pixel) + own(second, pixel),
             };
         }
-        output.push(layer.requantise(sum));
+        output.push(sum as i8);
     }
     Ok(output)
 }
