@@ -3,6 +3,7 @@ use core::hint::black_box;
 use tileplan::tiling::{
     Action, Blocks, Dimension, INPUT, Kernel, Nest, OUTPUT, Operand, Overlapping, Tiling, Window,
 };
+use tileplan::transfer::Engine;
 use tileplan::{Error, Int};
 
 use crate::digest::Digest;
@@ -19,7 +20,9 @@ pub fn tour(tour: &mut Tour) -> Result<(), Error> {
 
 #[inline(never)]
 fn convolution(len: u32, kernel: Kernel<u32>) -> Result<Nest<u32>, Error> {
-    Nest::convolution(&[len, len, 8], 16, &[kernel; 2], 1)?.bias(4)
+    Nest::convolution(&[len, len, 3], 16, &[kernel; 2], 1)?
+        .bias(4)?
+        .engine(&Engine::BCM2835.align(4))
 }
 
 #[inline(never)]
@@ -84,7 +87,8 @@ fn nest<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
         .operand(INPUT, Operand::input(&input, 1))?
         .operand(OUTPUT, Operand::output(&[Dimension::along(0)], 1))?
         .grain(0, (extents[0] >> 3) + T::one())?
-        .align(1 + sweep.below(4))?;
+        .align(1 + sweep.below(4))?
+        .engine(&Engine::FLAT.align(1 + u32::from(sweep.below(4) == 0)))?;
     let tiling = nest.fit(T::max_value() >> sweep.below(2))?;
     sweep.digest.add((tiling.sizes(), tiling.footprint()));
     sweep.digest.add((tiling.cost(), tiling.bytes_moved()));

@@ -1,6 +1,10 @@
 //! DMA descriptors: random views and engines against `ndarray`, and each way to read the result.
 
+mod counts;
+mod edges;
+#[path = "../model/mod.rs"]
 mod model;
+#[path = "../support/mod.rs"]
 mod support;
 
 use model::transfer::{Command, Job, Level, Limits, Strided};

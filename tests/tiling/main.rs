@@ -1,6 +1,11 @@
 //! The ready-made layers, and the search against trying everything.
 
+mod engine;
+mod errors;
+#[path = "../model/mod.rs"]
 mod model;
+mod run;
+#[path = "../support/mod.rs"]
 mod support;
 
 use model::any_layer::any_layer;

@@ -1,11 +1,8 @@
 //! Random layers run block by block through real transfers, against the untiled loops.
 
-mod model;
-mod support;
-
-use model::tiling::Slide;
+use crate::model::tiling::Slide;
+use crate::support::seeded;
 use proptest::prelude::*;
-use support::seeded;
 use tileplan::tiling::image::{COLUMNS, ROWS};
 use tileplan::tiling::{
     ACCUMULATOR, Action, BIAS, INPUT, Kernel, Nest, OUTPUT, Piece, Role, Step, Tiling, WEIGHTS,

@@ -1,12 +1,9 @@
 //! Nests that are fitted for a DMA engine: every copy is possible, or there is no tiling.
 
-mod model;
-mod support;
-
-use model::any_layer::any_layer;
+use crate::model::any_layer::any_layer;
+use crate::support::*;
 use proptest::prelude::*;
 use proptest::sample::select;
-use support::*;
 use tileplan::tiling::image::{COLUMNS, ROWS};
 use tileplan::tiling::{Action, INPUT, Kernel, Nest, OUTPUT, Tiling};
 use tileplan::transfer::{Engine, Side};
