@@ -4,6 +4,7 @@
 //!
 //! | To | Call |
 //! | --- | --- |
+//! | run it in firmware, with this crate's kernels | [`Model::compile`] |
 //! | learn how little memory it can run in, or plan it for kernels of your own | [`Model::lower`], then [`Stream`](crate::stream::Stream) |
 //! | keep TensorFlow Lite Micro, and give it better offsets | [`Model::buffers`], then [`Model::with_offline_plan`] |
 //!
@@ -13,7 +14,7 @@
 //! # Example
 //! ```
 //! use tileplan::tflite::{Inputs, Model};
-//! use tileplan::{Word, stream::Stream};
+//! use tileplan::stream::Stream;
 //!
 //! let model = Model::read(include_bytes!("../../examples/models/mnist.tflite"))?;
 //! let input = &model.tensors()[model.inputs()[0]];
@@ -24,7 +25,7 @@
 //! let layers = network.layers();
 //! let stream = Stream::new(&network.graph(&layers)?);
 //! # let stream = stream.effort(0);
-//! let plan = stream.solve(vec![Word::ZERO; stream.arena_len()])?;
+//! let plan = stream.solve(Vec::new())?;
 //! assert!(u64::from(plan.peak()) < plan.whole_peak() / 5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -35,7 +36,6 @@
     clippy::float_arithmetic,
     clippy::indexing_slicing
 )]
-#![allow(dead_code)]
 
 mod compile;
 mod error;
@@ -52,7 +52,6 @@ mod schema;
 mod shapes;
 mod tensor;
 
-#[allow(unused_imports)]
 pub use compile::*;
 pub use error::ModelError;
 pub use lower::{Inputs, Network, Source};

@@ -72,6 +72,11 @@ impl<'a> Model<'a> {
         axes.try_fold(0, |bits, axis| Some(bits | 1 << axis_index(axis, rank)?))
     }
 
+    /// In older files, a scalar and a tensor of unknown rank look alike.
+    pub(super) fn records_ranks(&self) -> bool {
+        self.tensors.iter().any(|tensor| tensor.has_rank)
+    }
+
     /// How a message names a tensor.
     pub(super) fn describe(&self, tensor: usize) -> String {
         format!("tensor {tensor} \"{}\"", self.tensors[tensor].name)

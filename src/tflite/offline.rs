@@ -9,7 +9,6 @@ use super::extend::with_metadata;
 use super::model::Model;
 use super::read::bytes;
 use super::tensor::Tensor;
-use crate::Word;
 use crate::placement::{Buffer, PlacementCheck};
 
 const ENTRY: &str = "OfflineMemoryAllocation";
@@ -69,12 +68,12 @@ impl Model<'_> {
     /// # Example
     /// ```
     /// use tileplan::tflite::Model;
-    /// use tileplan::{Word, placement::Placement};
+    /// use tileplan::placement::Placement;
     ///
     /// let model = Model::read(include_bytes!("../../examples/models/mnist.tflite"))?;
     /// let buffers = model.buffers();
     /// let placement = Placement::new(&buffers)?;
-    /// let placed = placement.solve(vec![Word::ZERO; placement.arena_len()])?;
+    /// let placed = placement.solve(Vec::new())?;
     /// assert!(Some(placed.peak()) <= placed.greedy_peak());
     ///
     /// let offsets: Vec<u64> = placed.offsets().into_iter().collect();
@@ -97,7 +96,7 @@ impl Model<'_> {
         }
         let buffers = self.buffers();
         let check = PlacementCheck::new(&buffers, offsets)?;
-        let peak = check.solve(vec![Word::ZERO; check.arena_len()])?;
+        let peak = check.solve(Vec::new())?;
         if i32::try_from(peak).is_err() {
             return Err(ModelError::Unsupported(format!(
                 "the plan takes {peak} bytes, and an offline plan must stay below 2 GiB: \

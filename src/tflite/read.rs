@@ -128,7 +128,6 @@ fn read_tensor<'a>(
         element: stored.element(),
         scales: scales.iter().flatten().collect(),
         zero_points: zero_points.iter().flatten().map(|z| z.value()).collect(),
-        quantized_axis: quantization.map_or(0, |q| q.axis()),
         data: data.filter(|_| !stored.variable()).map(Cow::Borrowed),
         allocated: (data.is_none() && !stored.variable()).then(|| shape.iter().product()),
         sparse: stored.sparsity().is_some(),

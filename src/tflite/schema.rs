@@ -1358,7 +1358,6 @@ impl<'a> ::flatbuffers::Follow<'a> for Quantization<'a> {
 impl<'a> Quantization<'a> {
   pub const VT_SCALES: ::flatbuffers::VOffsetT = 8;
   pub const VT_ZERO_POINTS: ::flatbuffers::VOffsetT = 10;
-  pub const VT_AXIS: ::flatbuffers::VOffsetT = 16;
 
   #[inline]
   pub unsafe fn init_from_table(table: ::flatbuffers::Table<'a>) -> Self {
@@ -1370,7 +1369,6 @@ impl<'a> Quantization<'a> {
     args: &'args QuantizationArgs<'args>
   ) -> ::flatbuffers::WIPOffset<Quantization<'bldr>> {
     let mut builder = QuantizationBuilder::new(_fbb);
-    builder.add_axis(args.axis);
     if let Some(x) = args.zero_points { builder.add_zero_points(x); }
     if let Some(x) = args.scales { builder.add_scales(x); }
     builder.finish()
@@ -1391,13 +1389,6 @@ impl<'a> Quantization<'a> {
     // which contains a valid value in this slot
     unsafe { self._tab.get::<::flatbuffers::ForwardsUOffset<::flatbuffers::Vector<'a, ZeroPoint>>>(Quantization::VT_ZERO_POINTS, None)}
   }
-  #[inline]
-  pub fn axis(&self) -> i32 {
-    // Safety:
-    // Created from valid Table for this object
-    // which contains a valid value in this slot
-    unsafe { self._tab.get::<i32>(Quantization::VT_AXIS, Some(0)).unwrap()}
-  }
 }
 
 impl ::flatbuffers::Verifiable for Quantization<'_> {
@@ -1408,7 +1399,6 @@ impl ::flatbuffers::Verifiable for Quantization<'_> {
     v.visit_table(pos)?
      .visit_field::<::flatbuffers::ForwardsUOffset<::flatbuffers::Vector<'_, f32>>>("scales", Self::VT_SCALES, false)?
      .visit_field::<::flatbuffers::ForwardsUOffset<::flatbuffers::Vector<'_, ZeroPoint>>>("zero_points", Self::VT_ZERO_POINTS, false)?
-     .visit_field::<i32>("axis", Self::VT_AXIS, false)?
      .finish();
     Ok(())
   }
@@ -1416,7 +1406,6 @@ impl ::flatbuffers::Verifiable for Quantization<'_> {
 pub struct QuantizationArgs<'a> {
     pub scales: Option<::flatbuffers::WIPOffset<::flatbuffers::Vector<'a, f32>>>,
     pub zero_points: Option<::flatbuffers::WIPOffset<::flatbuffers::Vector<'a, ZeroPoint>>>,
-    pub axis: i32,
 }
 impl<'a> Default for QuantizationArgs<'a> {
   #[inline]
@@ -1424,7 +1413,6 @@ impl<'a> Default for QuantizationArgs<'a> {
     QuantizationArgs {
       scales: None,
       zero_points: None,
-      axis: 0,
     }
   }
 }
@@ -1441,10 +1429,6 @@ impl<'a: 'b, 'b, A: ::flatbuffers::Allocator + 'a> QuantizationBuilder<'a, 'b, A
   #[inline]
   pub fn add_zero_points(&mut self, zero_points: ::flatbuffers::WIPOffset<::flatbuffers::Vector<'b , ZeroPoint>>) {
     self.fbb_.push_slot_always::<::flatbuffers::WIPOffset<_>>(Quantization::VT_ZERO_POINTS, zero_points);
-  }
-  #[inline]
-  pub fn add_axis(&mut self, axis: i32) {
-    self.fbb_.push_slot::<i32>(Quantization::VT_AXIS, axis, 0);
   }
   #[inline]
   pub fn new(_fbb: &'b mut ::flatbuffers::FlatBufferBuilder<'a, A>) -> QuantizationBuilder<'a, 'b, A> {
@@ -1466,7 +1450,6 @@ impl ::core::fmt::Debug for Quantization<'_> {
     let mut ds = f.debug_struct("Quantization");
       ds.field("scales", &self.scales());
       ds.field("zero_points", &self.zero_points());
-      ds.field("axis", &self.axis());
       ds.finish()
   }
 }

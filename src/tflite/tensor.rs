@@ -15,10 +15,9 @@ pub struct Tensor<'a> {
     /// The true shape, which is not always the stored one.
     pub(super) shape: Vec<usize>,
     pub(super) element: Type,
-    /// Empty without quantisation. These three are as the file has them, unchecked.
+    /// Empty without quantisation. These two are as the file has them, unchecked.
     pub(super) scales: Vec<f32>,
     pub(super) zero_points: Vec<i64>,
-    pub(super) quantized_axis: i32,
     /// A constant's bytes, which may be sparse or compressed: see [`Self::constant`].
     pub(super) data: Option<Cow<'a, [u8]>>,
     pub(super) sparse: bool,

@@ -8,12 +8,14 @@ use std::panic::catch_unwind;
 use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use rand_xoshiro::rand_core::SeedableRng;
-use tileplan::tflite::{Inputs, Model, ModelError};
+use tileplan::kernels;
+use tileplan::tflite::{Inputs, Model, ModelError, Options};
 
 use crate::offline::planned;
-use crate::{DIGITS, GESTURES, WRONG_SHAPES, peak};
+use crate::{DIGITS, GESTURES, WRONG_SHAPES, cases, peak};
 
 const MOST_BYTES: usize = 256 << 20;
+const MOST_BYTES_TO_RUN: usize = 2048;
 
 struct Capped;
 
@@ -58,23 +60,32 @@ fn use_in_every_way(file: &[u8], inputs: Inputs) -> Result<(), ModelError> {
     if let Ok(new) = planned(file) {
         assert_eq!(Model::read(&new).unwrap().buffers(), model.buffers());
     }
-    peak(file, inputs).map(drop)
+    let Ok(compiled) = model.compile(&Options::new().effort(0).inputs(inputs)) else {
+        return peak(file, inputs).map(drop);
+    };
+    if compiled.peak() <= MOST_BYTES_TO_RUN {
+        let mut memory = vec![0; compiled.peak()];
+        let session = compiled.program().session(&mut memory, kernels::ALL);
+        session.unwrap().run_with(|_, _, row| row.fill(0x80));
+    }
+    Ok(())
 }
 
 #[test]
 fn damaged_files_get_an_error_or_a_result() {
-    let seeds = std::env::var("TILEPLAN_DAMAGE_SEEDS").unwrap_or("0..150".into());
+    let seeds = std::env::var("TILEPLAN_DAMAGE_SEEDS").unwrap_or("0..1000".into());
     let (first, end) = seeds.split_once("..").unwrap();
+    let small = cases::all(&cases::stored());
     let (mut accepted, mut refused) = (0, 0);
     for seed in first.parse().unwrap()..end.parse().unwrap() {
         let mut random = Random::seed_from_u64(seed);
-        // The long sequence is slow to plan without optimisation, so it comes up rarely.
-        let mut file = match seed % 16 {
-            0 => GESTURES,
-            1..8 => DIGITS,
-            _ => WRONG_SHAPES,
-        }
-        .to_vec();
+        // The larger models are slow to plan without optimisation, so they come up less.
+        let mut file = match seed % 500 {
+            0 => GESTURES.to_vec(),
+            1..10 => DIGITS.to_vec(),
+            10..40 => WRONG_SHAPES.to_vec(),
+            _ => small[random.random_range(0..small.len())].model.clone(),
+        };
         damage(&mut file, &mut random);
         let inputs = [Inputs::Whole, Inputs::Arriving][random.random_range(0..2)];
         match catch_unwind(|| use_in_every_way(&file, inputs)) {

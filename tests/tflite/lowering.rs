@@ -1,4 +1,3 @@
-use tileplan::Word;
 use tileplan::graph::LayerKind::{Fold, Rows, Whole};
 use tileplan::stream::Stream;
 use tileplan::tflite::{Inputs, Model, ModelError, Network, Source};
@@ -28,7 +27,7 @@ fn keras_models_stream() {
         let layers = network.layers();
         let stream = Stream::new(&network.graph(&layers).unwrap());
         let stream = stream.effort(0).without_tail();
-        let plan = stream.solve(vec![Word::ZERO; stream.arena_len()]);
+        let plan = stream.solve(Vec::new());
         plan.unwrap().max_live()
     };
     for (file, whole, arriving) in [(DIGITS, 3304, 2784), (GESTURES, 6152, 480)] {

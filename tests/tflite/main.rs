@@ -1,6 +1,9 @@
 //! Reading, lowering and planning TensorFlow Lite files.
 #![cfg(feature = "tflite")]
 
+#[allow(dead_code, reason = "only the models are used here")]
+#[path = "../kernels/cases.rs"]
+mod cases;
 mod damage;
 mod lowering;
 mod offline;
@@ -8,7 +11,6 @@ mod reading;
 mod rows;
 mod sketch;
 
-use tileplan::Word;
 use tileplan::stream::Stream;
 use tileplan::tflite::{Inputs, Model, ModelError};
 
@@ -20,5 +22,5 @@ fn peak(file: &[u8], inputs: Inputs) -> Result<u32, ModelError> {
     let network = Model::read(file)?.lower(inputs)?;
     let layers = network.layers();
     let stream = Stream::new(&network.graph(&layers)?).effort(0);
-    Ok(stream.solve(vec![Word::ZERO; stream.arena_len()])?.peak())
+    Ok(stream.solve(Vec::new())?.peak())
 }

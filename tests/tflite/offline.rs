@@ -1,6 +1,6 @@
+use tileplan::Error;
 use tileplan::placement::Placement;
 use tileplan::tflite::{Model, ModelError};
-use tileplan::{Error, Word};
 
 use crate::sketch::{Sketch, code};
 use crate::{DIGITS, GESTURES, WRONG_SHAPES};
@@ -9,7 +9,7 @@ pub fn planned(file: &[u8]) -> Result<Vec<u8>, ModelError> {
     let model = Model::read(file)?;
     let buffers = model.buffers();
     let placement = Placement::new(&buffers)?.effort(0);
-    let placed = placement.solve(vec![Word::ZERO; placement.arena_len()])?;
+    let placed = placement.solve(Vec::new())?;
     model.with_offline_plan(&placed.offsets().into_iter().collect::<Vec<_>>())
 }
 

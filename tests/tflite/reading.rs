@@ -94,6 +94,8 @@ fn trusts_an_open_batch_and_no_other_guess() {
         one_operator(code::RELU, &[1, -1, 3], &[1, -1, 3]),
         one_operator(code::CUSTOM, &[-1, 8], &[-1, -1]),
         one_operator(code::CUSTOM, &[1, 8], &[-1, 4]),
+        one_operator(code::CUSTOM, &[], &[1, 8]),
+        one_operator(code::SVDF, &[1, 8], &[]),
         one_operator(code::WHERE, &[-1, 8], &[-1, 2]),
         one_operator(code::RESHAPE, &[-1, 8], &[-1, 4]),
     ] {

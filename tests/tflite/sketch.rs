@@ -186,6 +186,7 @@ impl Writer {
             (3, self.list(b"two\nlines")),
             (5, Field::Word(tensor.variable.into())),
             (7, self.list(&tensor.signature)),
+            (8, Field::Word((!tensor.shape.is_empty()).into())),
         ];
         self.table(&fields)
     }

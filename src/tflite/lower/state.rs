@@ -9,7 +9,7 @@ use crate::tflite::model::Model;
 use crate::tflite::operator::Operator;
 use crate::tflite::read::{beyond_limits, read_tensors};
 use crate::tflite::schema::Type;
-use crate::tflite::shapes::check_size;
+use crate::tflite::shapes::{check_size, is_unranked};
 
 /// Whether each operator uses state that another may use too, so that they must keep their order.
 pub(super) fn shares_state(model: &Model<'_>) -> Vec<bool> {
@@ -39,12 +39,12 @@ pub(super) fn subgraph_bytes(model: &Model<'_>) -> Result<u32, ModelError> {
             subgraphs.len()
         )));
     }
-    let mut bytes = 0;
+    let (records_ranks, mut bytes) = (model.records_ranks(), 0);
     for (at, subgraph) in subgraphs.iter().enumerate().skip(1) {
         let tensors = read_tensors(model.file, &model.root, &subgraph)?;
         for tensor in tensors.iter().filter(|tensor| tensor.is_activation()) {
             let name = || format!("\"{}\" in subgraph {at}", tensor.name);
-            if tensor.open_axes != 0 {
+            if tensor.open_axes != 0 || (records_ranks && is_unranked(tensor)) {
                 return Err(ModelError::UnknownShape(name()));
             }
             check_size(tensor, name)?;

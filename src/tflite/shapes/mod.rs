@@ -13,20 +13,21 @@ use super::error::ModelError;
 use super::model::Model;
 use super::operator::Operator;
 use super::read::beyond_limits;
-use super::schema::Code;
+use super::schema::{Code, Type};
 use super::tensor::{MAX_LEN, Tensor, checked_shape};
 
 /// Works out the shapes in the operators' order, and makes constants of what depends on them alone.
 pub(super) fn settle(model: &mut Model<'_>) -> Result<(), ModelError> {
+    let records_ranks = model.records_ranks();
     for &input in &model.inputs {
-        if guessed_axes(&model.tensors[input]) > 1 {
+        let stored = &model.tensors[input];
+        if guessed_axes(stored) > 1 || (records_ranks && is_unranked(stored)) {
             return Err(ModelError::UnknownShape(model.describe(input)));
         }
     }
     let mut corrected = vec![false; model.tensors.len()];
     let mut is_output = corrected.clone();
     model.outputs.iter().for_each(|&t| is_output[t] = true);
-    let records_ranks = model.tensors.iter().any(|tensor| tensor.has_rank);
 
     for at in 0..model.operators.len() {
         let operator = model.operators[at].clone();
@@ -117,8 +118,9 @@ fn guessed_axes(tensor: &Tensor<'_>) -> u32 {
     tensor.open_axes & axes.fold(0, |bits, (axis, &len)| bits | u32::from(len == 1) << axis)
 }
 
-fn is_unranked(tensor: &Tensor<'_>) -> bool {
-    tensor.shape.is_empty() && !tensor.has_rank
+/// The handle of a variable has no rank either, but is one word.
+pub(super) fn is_unranked(tensor: &Tensor<'_>) -> bool {
+    tensor.shape.is_empty() && !tensor.has_rank && tensor.element != Type::RESOURCE
 }
 
 fn could_be(stored: &Tensor<'_>, shape: &[usize]) -> bool {
