@@ -56,7 +56,7 @@ fn combine(
     let (first_zero, second_zero) = (zero_of(0), zero_of(1));
     let (zero, bounds) = (layer.output().zero_point(), layer.bounds());
     let runs = buffers.output.chunks_mut(loops.inner.len.max(1));
-    for (run, outputs) in runs.enumerate() {
+    for (run, outputs) in (0..loops.runs).zip(runs) {
         let [mut i, mut j] = loops.start(run);
         for output in outputs {
             let a = signed(*first.get(i)?).wrapping_sub(first_zero);

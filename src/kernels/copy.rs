@@ -122,7 +122,7 @@ fn accepts_resize(layer: &Layer<'_>) -> bool {
         && columns.len() == output.columns()
         && columns.iter().all(|word| number(word) < input.columns())
         && rows.iter().all(|word| number(word) < input.rows())
-        && rows.iter().map(number).enumerate().all(given)
+        && (0..rows.len()).zip(rows.iter().map(number)).all(given)
 }
 
 fn resize(step: &Step<'_>, buffers: &mut Buffers<'_>) {
@@ -131,9 +131,9 @@ fn resize(step: &Step<'_>, buffers: &mut Buffers<'_>) {
     let rows = Record::first(words(step.layer()));
     let columns = rows.skip(output.rows());
     let outputs = buffers.output.chunks_mut(output.row_bytes().max(1));
-    for (row, outputs) in (step.output_rows().start..usize::MAX).zip(outputs) {
+    for (row, outputs) in step.output_rows().zip(outputs) {
         let inputs = buffers.inputs.row(&read, rows.get(row)).unwrap_or_default();
-        for (column, to) in outputs.chunks_mut(pixel.max(1)).enumerate() {
+        for (column, to) in (0..output.columns()).zip(outputs.chunks_mut(pixel.max(1))) {
             let from = inputs.get(columns.get(column).wrapping_mul(pixel)..);
             copy_start(to, from.unwrap_or_default());
         }

@@ -97,7 +97,7 @@ impl<'a> Readable<'a> {
     fn find(&self, read: &Read<'a>, first: usize, rows: usize) -> Option<&'a [u8]> {
         let place = read.place(first, rows);
         if read.is_constant() {
-            read.operand().constant()?.get(place)
+            read.operand().0.program().as_flattened().get(place)
         } else {
             self.get(place)
         }

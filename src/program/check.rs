@@ -36,8 +36,8 @@ pub(super) fn structure(program: &Program<'_>) -> Result<(), ProgramError> {
             return Err(ProgramError::BadLayer { layer: layer.index });
         }
     }
-    for (position, step) in program.steps().enumerate() {
-        if !step_is_valid(&step, program) {
+    for position in 0..program.step_count() {
+        if !step_is_valid(&program.step_unchecked(position), program) {
             return Err(ProgramError::BadStep { step: position });
         }
     }
@@ -112,10 +112,13 @@ fn layer_is_valid(layer: &Layer<'_>, program: &Program<'_>) -> bool {
         && output.storage() <= u8::from(by_rows)
         && holds(&output.0.skip(operand::LEN), inputs, operand::READ_LEN);
     if layer.operator() == Operator::Input {
-        let same = |port: Port<'_>| {
-            port.place().is_none() && port.rows() == output.rows() && port.bytes() == output.bytes()
-        };
-        return common && inputs == 0 && by_rows && program.input(layer.origin()).is_some_and(same);
+        let port = program.port(header::INPUTS, layer.origin()).operand();
+        return common
+            && by_rows
+            && inputs == 0
+            && layer.origin() < program.input_count()
+            && port.storage() == operand::ARRIVING
+            && (port.rows(), port.row_bytes()) == (output.rows(), output.row_bytes());
     }
     common
         && inputs != 0
@@ -146,7 +149,8 @@ fn read_is_valid(layer: &Layer<'_>, input: &Operand<'_>, peak: usize) -> bool {
 fn filter_is_valid(layer: &Layer<'_>) -> bool {
     let (filter, output) = (layer.record.follow(layer::FILTER), layer.output());
     let input = layer.input_unchecked(0);
-    for (axis, outputs) in [output.rows(), output.columns()].into_iter().enumerate() {
+    for axis in 0..2usize {
+        let outputs = output.0.skip(axis).get(operand::ROWS);
         let filter = filter.skip(axis);
         let (size, stride) = (filter.get(0), filter.get(2));
         let (dilation, padding) = (filter.get(4), filter.get(6));

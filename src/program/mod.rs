@@ -114,15 +114,13 @@ impl<'a> Program<'a> {
     /// An input, in the model's order.
     #[must_use]
     pub fn input(&self, index: usize) -> Option<Port<'a>> {
-        (index < self.input_count())
-            .then(|| Port(self.entry(header::INPUTS, index, format::port::LEN)))
+        (index < self.input_count()).then(|| self.port(header::INPUTS, index))
     }
 
     /// An output, in the model's order.
     #[must_use]
     pub fn output(&self, index: usize) -> Option<Port<'a>> {
-        (index < self.output_count())
-            .then(|| Port(self.entry(header::OUTPUTS, index, format::port::LEN)))
+        (index < self.output_count()).then(|| self.port(header::OUTPUTS, index))
     }
 
     /// A layer.
@@ -140,13 +138,13 @@ impl<'a> Program<'a> {
     /// The inputs.
     pub fn inputs(&self) -> impl Iterator<Item = Port<'a>> + Clone + use<'a> {
         let program = *self;
-        (0..self.input_count()).map_while(move |index| program.input(index))
+        (0..self.input_count()).map(move |index| program.port(header::INPUTS, index))
     }
 
     /// The outputs.
     pub fn outputs(&self) -> impl Iterator<Item = Port<'a>> + Clone + use<'a> {
         let program = *self;
-        (0..self.output_count()).map_while(move |index| program.output(index))
+        (0..self.output_count()).map(move |index| program.port(header::OUTPUTS, index))
     }
 
     /// The layers.
@@ -179,6 +177,10 @@ impl<'a> Program<'a> {
     fn entry(&self, table: usize, index: usize, len: usize) -> Record<'a> {
         let start = self.header.follow(table.wrapping_add(header::START));
         start.skip(index.wrapping_mul(len))
+    }
+
+    fn port(&self, table: usize, index: usize) -> Port<'a> {
+        Port(self.entry(table, index, format::port::LEN))
     }
 
     fn layer_unchecked(&self, index: usize) -> Layer<'a> {

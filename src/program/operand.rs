@@ -1,3 +1,5 @@
+use core::ops::Range;
+
 use super::format::{Record, operand};
 
 /// The type of a tensor's elements. Floats are little-endian.
@@ -115,13 +117,35 @@ impl<'a> Operand<'a> {
         ]
     }
 
-    /// The offset of a row in the memory.
-    pub(super) fn row_offset(&self, row: usize, row_bytes: usize) -> usize {
-        let place = self.0.get(operand::PLACE);
-        if self.storage() == operand::SCATTERED {
-            self.0.jump(place).get(row)
-        } else {
-            place.wrapping_add(row.wrapping_mul(row_bytes))
+    /// Where its rows lie.
+    pub(super) fn places(&self) -> Places {
+        Places {
+            storage: self.storage(),
+            place: self.0.get(operand::PLACE),
+            row_bytes: self.row_bytes(),
         }
+    }
+}
+
+/// The fields of an operand that finding each row needs, read once.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(super) struct Places {
+    pub storage: u8,
+    place: usize,
+    pub row_bytes: usize,
+}
+
+impl Places {
+    /// Where `rows` rows from `first` lie, counted from the start of the memory or, for a constant,
+    /// of the program.
+    pub fn of(&self, operand: &Operand<'_>, first: usize, rows: usize) -> Range<usize> {
+        let above = first.wrapping_mul(self.row_bytes);
+        let start = match self.storage {
+            operand::SCATTERED => operand.0.jump(self.place).get(first),
+            operand::CONSTANT => self.place.wrapping_mul(4).wrapping_add(above),
+            _ => self.place.wrapping_add(above),
+        };
+        start..start.wrapping_add(rows.wrapping_mul(self.row_bytes))
     }
 }

@@ -1,6 +1,7 @@
 use core::borrow::Borrow;
 
-use super::{Buffers, Operator, Program, ProgramError, Routine, Step};
+use super::format::header;
+use super::{Buffers, Operator, Port, Program, ProgramError, Routine, Step};
 
 /// A program with its memory and its kernels, which serves run after run.
 ///
@@ -160,11 +161,8 @@ impl<'a, K: Borrow<Routine>> Session<'a, K> {
     /// # Errors
     /// An input was not filled, or arrives row by row.
     pub fn run(&mut self) -> Result<&Self, ProgramError> {
-        if let Some(input) = self
-            .program
-            .inputs()
-            .position(|port| port.place().is_none())
-        {
+        let arrives = |&input: &usize| self.port(input).place().is_none();
+        if let Some(input) = (0..self.program.input_count()).find(arrives) {
             return Err(ProgramError::InputArrives { input });
         }
         while !matches!(self.step()?, Event::Finished) {}
@@ -175,9 +173,10 @@ impl<'a, K: Borrow<Routine>> Session<'a, K> {
     /// order of its rows. That is when the row is due if the input arrives, and otherwise at the start.
     pub fn run_with(&mut self, mut fill: impl FnMut(usize, usize, &mut [u8])) -> &Self {
         self.restart();
-        for (input, port) in self.program.inputs().enumerate() {
-            let rows = self.input_mut(input).unwrap_or_default();
-            for (row, bytes) in rows.chunks_mut(port.row_bytes().max(1)).enumerate() {
+        for input in 0..self.program.input_count() {
+            let port = self.port(input);
+            let bytes = self.input_mut(input).unwrap_or_default();
+            for (row, bytes) in (0..port.rows()).zip(bytes.chunks_mut(port.row_bytes().max(1))) {
                 fill(input, row, bytes);
             }
         }
@@ -190,9 +189,13 @@ impl<'a, K: Borrow<Routine>> Session<'a, K> {
         }
     }
 
+    fn port(&self, input: usize) -> Port<'a> {
+        self.program.port(header::INPUTS, input)
+    }
+
     fn start(&mut self) -> Result<(), ProgramError> {
-        for (input, port) in self.program.inputs().enumerate() {
-            if port.place().is_some() && self.filled & bit(input) == 0 {
+        for input in 0..self.program.input_count() {
+            if self.port(input).place().is_some() && self.filled & bit(input) == 0 {
                 return Err(ProgramError::InputNotFilled { input });
             }
         }

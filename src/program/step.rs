@@ -1,6 +1,7 @@
 use core::ops::Range;
 
 use super::format::{NONE, layer, operand};
+use super::operand::Places;
 use super::{Buffers, Kind, Layer, Operand, ProgramError};
 
 /// One call of a kernel, with every offset that it needs. Each accessor takes constant time.
@@ -56,9 +57,7 @@ impl<'a> Step<'a> {
     #[must_use]
     pub fn output(&self) -> Range<usize> {
         let (output, rows) = (self.layer.output(), self.output_rows());
-        let row_bytes = output.row_bytes();
-        let start = output.row_offset(rows.start, row_bytes);
-        start..start.wrapping_add(rows.len().wrapping_mul(row_bytes))
+        output.places().of(&output, rows.start, rows.len())
     }
 
     /// Where its kernel's scratch lies in the memory.
@@ -76,7 +75,7 @@ impl<'a> Step<'a> {
     /// Every step but that of an [`Operator::Input`](super::Operator::Input) has a read 0.
     pub(crate) fn read_unchecked(&self, input: usize) -> Read<'a> {
         let operand = self.layer.input_unchecked(input);
-        let (rows, row_bytes) = (operand.rows(), operand.row_bytes());
+        let (rows, places) = (operand.rows(), operand.places());
         let (mut start, mut end, mut missing_above) = (0, rows, 0);
         let [span, stride, before, repeat] = operand.window();
         if span != 0 {
@@ -88,7 +87,7 @@ impl<'a> Step<'a> {
         }
         Read {
             operand,
-            row_bytes,
+            places,
             start,
             end,
             missing_above,
@@ -124,7 +123,7 @@ impl<'a> Step<'a> {
         let mut end = start;
         for row in read.rows() {
             let from = read.row(row).ok_or(apart)?;
-            let to = end..end.wrapping_add(read.row_bytes);
+            let to = end..end.wrapping_add(read.places.row_bytes);
             end = to.end;
             let buffers = Buffers::new(memory, to, 0..0);
             let source = buffers.inputs.get(from).unwrap_or_default();
@@ -152,7 +151,7 @@ impl<'a> Step<'a> {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Read<'a> {
     operand: Operand<'a>,
-    row_bytes: usize,
+    places: Places,
     start: usize,
     end: usize,
     missing_above: usize,
@@ -187,7 +186,7 @@ impl<'a> Read<'a> {
     /// of one row, for a read of every row, and for the program's inputs.
     #[must_use]
     pub fn together(&self) -> Option<Range<usize>> {
-        match (self.rows().len(), self.operand.storage()) {
+        match (self.rows().len(), self.places.storage) {
             (_, operand::CONSTANT) => None,
             (0, _) => Some(0..0),
             (rows @ 1, _) | (rows, operand::PACKED) => Some(self.place(self.start, rows)),
@@ -196,16 +195,10 @@ impl<'a> Read<'a> {
     }
 
     pub(super) fn is_constant(&self) -> bool {
-        self.operand.storage() == operand::CONSTANT
+        self.places.storage == operand::CONSTANT
     }
 
-    /// Where `rows` rows from `first` lie, counted from a constant's start or else the memory's.
     pub(super) fn place(&self, first: usize, rows: usize) -> Range<usize> {
-        let start = if self.is_constant() {
-            first.wrapping_mul(self.row_bytes)
-        } else {
-            self.operand.row_offset(first, self.row_bytes)
-        };
-        start..start.wrapping_add(rows.wrapping_mul(self.row_bytes))
+        self.places.of(&self.operand, first, rows)
     }
 }

@@ -89,6 +89,19 @@ fn the_shortest_steps_equal_the_interpreter() {
 }
 
 #[test]
+fn a_softmax_answers_where_the_interpreter_aborts() {
+    let compiled =
+        cases::read(&cases::stored().join("wide_softmax.cases"))[0].compile(&Options::new());
+    let mut memory = vec![0; compiled.peak()];
+    let mut session = compiled
+        .program()
+        .session(&mut memory, kernels::ALL)
+        .unwrap();
+    let shares = session.run_with(|_, _, row| row.fill(5)).output(0);
+    assert_eq!(shares, Ok(&[i8::MIN as u8; 600][..]));
+}
+
+#[test]
 fn the_stored_cases_have_every_kernel_in_every_form() {
     let mut seen = HashSet::new();
     for case in cases::all(&cases::stored()) {

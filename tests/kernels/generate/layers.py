@@ -26,7 +26,7 @@ def weighted(
     scales[s.rng.randrange(len(scales))] *= s.or_extreme(1, 1e-9, 1e-5, 3e3)
     if len(scales) > 1 and s.turn % 4 == 1:
         scales[-1] *= -1
-    weights = s.constant(shape, scales, axis=axis)
+    weights = s.constant(shape, scales, s.zero() if dense and len(scales) == 1 and s.turn % 2 else 0, axis)
     values = [s.rng.randint(-3000, 3000) for _ in range(channels)]
     bias = s.tensor([channels], [x.scale * w for w in scales], kind="INT32", values=values) if s.one(0, 1, 1) else None
     scale = x.scale * base * 90 * math.sqrt(math.prod(shape) / channels)

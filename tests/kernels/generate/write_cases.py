@@ -11,7 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy  # type: ignore[import-not-found]
-from families import FAMILIES, unsupported
+from families import FAMILIES
+from networks import unsupported
 from sketch import Sketch, Tensor
 from tflite_micro.python.tflite_micro import runtime  # type: ignore[import-not-found]
 
