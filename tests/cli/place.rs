@@ -6,6 +6,7 @@ use std::process::Command;
 use crate::examples::*;
 use crate::model;
 use tileplan::placement::{Buffer, Placement};
+use tileplan::tflite::Model;
 
 const HEADER: &str = "id,lower,upper,size\n";
 const THREE: &str = "id,lower,upper,size\na,0,2,100\nb,1,3,80\nc,2,4,60\n";
@@ -179,4 +180,28 @@ fn a_fault_is_named_by_its_row_and_id() {
     assert_refused(&mut example("tileplan place --effort -1"), "--effort");
     assert_refused(&mut example("tileplan place --capacity lots"), "--capacity");
     assert_survives_closed_pipes("tileplan place", "tileplan place no_such.csv");
+}
+
+#[test]
+fn a_model_gets_an_offline_plan_once() {
+    // A model is known by its contents too.
+    let planned = scratch("planned.bin");
+    let mut command = example("tileplan place tests/data/models/digits.tflite --output");
+    let report = printed(command.arg(&planned));
+    assert_rows(&report, &["Peak 37632 0.0%"]);
+    assert!(report.contains("gains nothing"), "{report}");
+    let bytes = fs::read(&planned).unwrap();
+    assert!(Model::read(&bytes).unwrap().has_offline_plan());
+
+    let again = |output: &str| {
+        let mut command = example("tileplan place");
+        command.arg(&planned).arg("--output").arg(scratch(output));
+        command
+    };
+    assert_refused(&mut again("twice.tflite"), "has an offline plan already");
+    assert_refused(&mut again("planned.bin"), "would replace the input");
+    assert!(!scratch("twice.tflite").exists());
+    assert!(printed(example("tileplan place").arg(&planned)).contains("cannot be written"));
+    let mut small = example("tileplan place tests/data/models/digits.tflite --capacity 1KiB");
+    assert_refused(&mut small, "  tensor ");
 }

@@ -31,12 +31,8 @@ pub struct Args {
     rust: Option<PathBuf>,
     #[command(flatten)]
     planning: Planning,
-    /// Draw time against address to this file, coloured by layer
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-    /// Print only the figures, as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    show: stream::Show,
     /// Run every layer by rows if it can, so that firmware waits less for each step
     #[arg(long)]
     short_steps: bool,
@@ -102,7 +98,7 @@ pub fn run(args: &Args, files: &mut Files) -> Result<String> {
         let mut claim = |ending| files.claim("--c", &folder.join(format!("{name}.{ending}")));
         c = Some((claim("h")?, claim("c")?));
     }
-    let svg = files.claim_picture(args.svg.as_deref())?;
+    let svg = files.claim_picture(args.show.svg.as_deref())?;
 
     let model = file.model()?;
     let compiled = compile(&file, &model, &args.planning, args.options()?)?;
@@ -122,7 +118,7 @@ pub fn run(args: &Args, files: &mut Files) -> Result<String> {
     }
 
     let kernels = Vec::from_iter(compiled.operators().iter().map(|operator| operator.name()));
-    if args.json {
+    if args.show.json {
         let mut json = stream::json(&plan)?;
         json["program_bytes"] = compiled.bytes().len().into();
         json["kernels"] = kernels.into();

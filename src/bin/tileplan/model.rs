@@ -5,14 +5,15 @@ use std::fmt::Display;
 use std::path::Path;
 
 use bytesize::ByteSize;
+use tileplan::placement::Placement;
 use tileplan::tflite::{Inputs, Model, Options};
 
 use crate::Result;
 use crate::files::Files;
 use crate::text::printable;
 
-const DEFAULT_NAME: &str = "digits.tflite";
-const DEFAULT_MODEL: &[u8] = include_bytes!("digits.tflite");
+const DEFAULT_NAME: &str = "mnist.tflite";
+const DEFAULT_MODEL: &[u8] = include_bytes!("../../../examples/models/mnist.tflite");
 const DEFAULT_ALIGN: usize = 4;
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -26,6 +27,9 @@ pub struct Planning {
     /// Fail if the peak is above this, such as 16384 or 16KiB, and spend any room on speed
     #[arg(long, value_name = "BYTES", allow_hyphen_values = true)]
     capacity: Option<ByteSize>,
+    /// Bound each search for offsets, where 0 is first fit alone [default: 30000000]
+    #[arg(long, value_name = "STEPS")]
+    effort: Option<u64>,
 }
 
 impl Planning {
@@ -45,9 +49,16 @@ impl Planning {
         self.capacity.map(|bytes| bytes.as_u64())
     }
 
+    pub fn effort(&self) -> u64 {
+        self.effort.unwrap_or(Placement::DEFAULT_EFFORT)
+    }
+
     /// The options without the capacity.
     pub fn options(&self) -> Options {
-        Options::new().align(self.align()).inputs(self.inputs())
+        Options::new()
+            .align(self.align())
+            .inputs(self.inputs())
+            .effort(self.effort())
     }
 }
 

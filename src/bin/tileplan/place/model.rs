@@ -2,13 +2,11 @@
 
 use std::time::Instant;
 
-use tileplan::tflite::ModelError;
-
 use super::list::{List, Name, Origin};
 use super::{Args, place};
+use crate::Result;
 use crate::files::Files;
 use crate::model::ModelFile;
-use crate::{Result, terminal};
 
 pub fn run(file: &ModelFile, args: &Args, files: &mut Files, start: Instant) -> Result<String> {
     // The interpreter can need more with a plan than without, so the model itself must stay.
@@ -18,12 +16,6 @@ pub fn run(file: &ModelFile, args: &Args, files: &mut Files, start: Instant) -> 
         .map(|path| files.claim("--output", path)))
     .transpose()?;
     let model = file.model()?;
-    if model.has_offline_plan() {
-        if output.is_some() {
-            return Err(file.error(ModelError::AlreadyPlanned).into());
-        }
-        terminal::note(file.error("these figures leave out the offline plan that the model has"));
-    }
     let all = model.buffers();
     let numbers = (0..all.len()).filter(|&number| all[number].size() > 0);
     let name = |number: usize| Name {
@@ -39,13 +31,17 @@ pub fn run(file: &ModelFile, args: &Args, files: &mut Files, start: Instant) -> 
     };
 
     let (placed, mut report) = place(&list, args, files, start)?;
-    if let Some(output) = output {
-        let mut offsets = vec![0; all.len()];
-        for (name, offset) in list.names.iter().zip(placed.offsets()) {
-            offsets[name.number] = offset;
+    let mut offsets = vec![0; all.len()];
+    for (name, offset) in list.names.iter().zip(placed.offsets()) {
+        offsets[name.number] = offset;
+    }
+    match (model.with_offline_plan(&offsets), output) {
+        (Ok(planned), Some(output)) => files.write(output, planned),
+        (Ok(_), None) => {}
+        (Err(error), Some(_)) => return Err(file.error(error).into()),
+        (Err(error), None) => {
+            return Ok(format!("{report}This plan cannot be written: {error}.\n"));
         }
-        let planned = model.with_offline_plan(&offsets);
-        files.write(output, planned.map_err(|error| file.error(error))?);
     }
     report += &match placed
         .greedy_peak()

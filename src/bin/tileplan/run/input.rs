@@ -15,7 +15,10 @@ pub fn read(program: &Program, file: Vec<u8>) -> Result<(Vec<u8>, String), Strin
     let inputs = Vec::from_iter(ports.iter().map(describe)).join("; then ");
     if let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(&file) {
         match (decode(&file, format), &ports[..]) {
-            (Ok(picture), [port]) => return pixels(&picture, port),
+            (Ok(picture), [port]) => {
+                let shape = Vec::from_iter(port.shape());
+                return pixels(&picture, &shape, port.element_type());
+            }
             (Ok(_), _) => return Err(format!("is one picture, but the model takes {inputs}")),
             // Raw bytes can start as a picture does.
             (Err(_), _) if file.len() == needed => {}
@@ -41,15 +44,18 @@ fn decode(file: &[u8], format: ImageFormat) -> ImageResult<DynamicImage> {
     Ok(picture)
 }
 
-fn pixels(picture: &DynamicImage, port: &Port) -> Result<(Vec<u8>, String), String> {
-    let (height, width, channels, is_planar) = match Vec::from_iter(port.shape())[..] {
+fn pixels(
+    picture: &DynamicImage,
+    shape: &[usize],
+    element: ElementType,
+) -> Result<(Vec<u8>, String), String> {
+    let (height, width, channels, is_planar) = match *shape {
         [1, height, width, channels @ (1 | 3)] => (height, width, channels, false),
         [1, channels @ (1 | 3), height, width] => (height, width, channels, true),
         [1, height, width] => (height, width, 1, false),
         _ => {
-            let input = describe(port);
             return Err(format!(
-                "is a picture, but the model's input is not one: {input}"
+                "is a picture, but the model's input has the shape {shape:?}"
             ));
         }
     };
@@ -72,7 +78,7 @@ fn pixels(picture: &DynamicImage, port: &Port) -> Result<(Vec<u8>, String), Stri
         values = (0..channels).flat_map(plane).collect();
     }
     let values = values.into_iter();
-    let (bytes, rule) = match port.element_type() {
+    let (bytes, rule) = match element {
         ElementType::Int8 => (
             values.map(|pixel| pixel.wrapping_sub(128)).collect(),
             "pixel − 128",
@@ -88,4 +94,33 @@ fn pixels(picture: &DynamicImage, port: &Port) -> Result<(Vec<u8>, String), Stri
         bytes,
         format!("{width} × {height} {colours} pixels, each as {rule}"),
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pixels_follow_the_inputs_type_and_shape() {
+        let picture = image::RgbImage::from_raw(2, 1, vec![0, 51, 255, 128, 128, 128]).unwrap();
+        let picture = DynamicImage::from(picture);
+        let read = |shape: &[usize], element| pixels(&picture, shape, element).map(|read| read.0);
+        let int8 = [-128, -77, 127, 0, 0, 0].map(i8::cast_unsigned);
+        assert_eq!(read(&[1, 1, 2, 3], ElementType::Int8).unwrap(), int8);
+        assert_eq!(
+            read(&[1, 3, 1, 2], ElementType::UInt8).unwrap(),
+            [0, 128, 51, 128, 255, 128]
+        );
+        assert_eq!(read(&[1, 1, 2], ElementType::UInt8).unwrap()[1], 128);
+        let floats = [0.0, 0.2, 1.0].map(f32::to_le_bytes);
+        assert_eq!(
+            read(&[1, 1, 2, 3], ElementType::Float32).unwrap()[..12],
+            *floats.as_flattened()
+        );
+        assert!(
+            read(&[1, 2], ElementType::Int8)
+                .unwrap_err()
+                .contains("[1, 2]")
+        );
+    }
 }

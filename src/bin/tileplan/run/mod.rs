@@ -14,8 +14,8 @@ use crate::files::Files;
 use crate::model::{ModelFile, Planning};
 use crate::{Result, terminal};
 
-const DEFAULT_NAME: &str = "digits.png";
-const DEFAULT_PICTURE: &[u8] = include_bytes!("../digits.png");
+const DEFAULT_NAME: &str = "mnist.png";
+const DEFAULT_PICTURE: &[u8] = include_bytes!("../../../../examples/models/mnist.png");
 
 /// Runs a model or a compiled program here, in exactly the memory that firmware would give it.
 #[derive(clap::Args)]
@@ -61,7 +61,7 @@ pub fn run(args: &Args, files: &mut Files) -> Result<String> {
     } else if args.planning == Planning::default() {
         None
     } else {
-        let cause = "a program has its plan; give --align, --arriving and --capacity to `compile`";
+        let cause = "a program has its plan; give the options that shape it to `compile`";
         return Err(file.error(cause).into());
     };
     let program = match &compiled {

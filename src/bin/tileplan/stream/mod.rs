@@ -24,22 +24,32 @@ pub struct Args {
     model: Option<PathBuf>,
     #[command(flatten)]
     planning: Planning,
+    #[command(flatten)]
+    show: Show,
+}
+
+#[derive(clap::Args)]
+pub struct Show {
     /// Draw time against address to this file, coloured by layer
     #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
+    pub svg: Option<PathBuf>,
     /// Print only the figures, as JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 pub fn run(args: &Args, files: &mut Files) -> Result<String> {
     let file = ModelFile::open(args.model.as_deref(), files)?;
-    let svg = files.claim_picture(args.svg.as_deref())?;
-    let _spinner = terminal::spinner("planning");
+    let svg = files.claim_picture(args.show.svg.as_deref())?;
     let model = file.model()?;
+    if model.has_offline_plan() {
+        terminal::note(file.error("these figures leave out the model's own offline plan"));
+    }
+    let _spinner = terminal::spinner("planning");
     let network = (model.lower(args.planning.inputs())).map_err(|error| file.error(error))?;
     let layers = network.layers();
     let stream = Stream::new(&network.graph(&layers)?).align(args.planning.align())?;
+    let stream = stream.effort(args.planning.effort());
     let solve = |stream: Stream<u32>| {
         let streamed = stream.solve(Vec::<Word>::new())?;
         Ok(Plan {
@@ -66,7 +76,7 @@ pub fn run(args: &Args, files: &mut Files) -> Result<String> {
     if let Some(svg) = svg {
         files.write(svg, draw(&plan)?.to_string());
     }
-    if args.json {
+    if args.show.json {
         Ok(format!("{}\n", json(&plan)?))
     } else {
         report::text(&plan, capacity)
