@@ -1,4 +1,6 @@
 //! What the compiler and this crate's kernels must agree on about packed weights.
+//!
+//! Stored programs rely on these, so they are part of the format.
 
 use super::Filter;
 
@@ -12,7 +14,7 @@ pub(crate) const HEAD_WORDS: usize = 9;
 pub(crate) const DEPTHWISE_ROWS: usize = 16;
 
 /// The bytes of stack in which a convolution gathers taps, so that a small one needs no scratch.
-pub(crate) const PATCH_STACK: usize = 192;
+pub(crate) const PATCH_STACK: usize = 128;
 
 /// Whether each output of a convolution reads whole words that lie side by side in its input.
 pub(crate) const fn lies_together(filter: &Filter, group_inputs: usize) -> bool {

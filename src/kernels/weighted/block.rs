@@ -28,66 +28,63 @@ impl<'a> Block<'a> {
     }
 
     #[cfg_attr(not(tileplan_dsp), inline(never))]
-    pub(super) fn scales(&self) -> Scales {
-        let ([.., a, b, c, d, shifts], read) = (*self.head, u32::from_le_bytes);
-        let mantissas = [read(a), read(b), read(c), read(d)];
-        Scales { mantissas, shifts }
-    }
-}
-
-/// Each lane's mantissa doubled, and its shift plus 32.
-pub(super) struct Scales {
-    mantissas: [u32; LANES],
-    shifts: [u8; LANES],
-}
-
-impl Scales {
-    #[inline(never)]
-    pub(super) fn write(&self, sums: &[i32; LANES], zero: i32, output: &mut [u8; LANES]) {
-        *output = [
-            scale(sums[0], self.mantissas[0], self.shifts[0], zero),
-            scale(sums[1], self.mantissas[1], self.shifts[1], zero),
-            scale(sums[2], self.mantissas[2], self.shifts[2], zero),
-            scale(sums[3], self.mantissas[3], self.shifts[3], zero),
-        ];
-    }
-
-    /// Writes as many lanes as `output` has bytes, which is four or one.
-    pub(super) fn write_lanes(&self, sums: &[i32; LANES], zero: i32, output: &mut [u8]) {
-        if let Some(lanes) = output.first_chunk_mut() {
-            self.write(sums, zero, lanes);
-        } else if let [only] = output {
-            let mut lanes = [0; LANES];
-            self.write(sums, zero, &mut lanes);
-            *only = lanes[0];
-        }
+    pub(super) fn scales(&self) -> [Scale; LANES] {
+        let [.., a, b, c, d, shifts] = self.head;
+        let scale = |mantissa: &Le32, shift| Scale::new(u32::from_le_bytes(*mantissa), shift);
+        [
+            scale(a, shifts[0]),
+            scale(b, shifts[1]),
+            scale(c, shifts[2]),
+            scale(d, shifts[3]),
+        ]
     }
 }
 
 /// [`requantize`](crate::kernels::requantize::requantize) and saturation, in fewer instructions.
-#[inline(always)]
-fn scale(sum: i32, doubled: u32, shift: u8, zero: i32) -> u8 {
-    let high = |value: i32| {
-        let product = i64::from(value).wrapping_mul(doubled.into());
-        ((product >> 32) as i32).wrapping_add((product as u32 >> 31) as i32)
-    };
-    let shift = u32::from(shift);
-    let scaled = if shift < 32 {
-        let high = high(sum);
-        let halves = high.wrapping_add(high >> 31).wrapping_shr(!shift);
-        halves.wrapping_add(1) >> 1
-    } else {
-        high(sum.wrapping_shl(shift))
-    };
-    let value = scaled.wrapping_add(zero);
-    let value = if value < -128 { -128 } else { value };
-    (if value > 127 { 127 } else { value }) as u8
+#[derive(Clone, Copy)]
+pub(super) struct Scale {
+    doubled_mantissa: u32,
+    /// The shift with its bits inverted: one less than the places to the right.
+    inverted_shift: i32,
 }
 
-/// The width of the next block, when so many channels are left.
-#[inline(always)]
-pub(super) const fn lanes(left: usize) -> usize {
-    if left < LANES { 1 } else { LANES }
+impl Scale {
+    #[inline(always)]
+    fn new(doubled_mantissa: u32, shift_plus_32: u8) -> Self {
+        let inverted_shift = 31i32.wrapping_sub(shift_plus_32.into());
+        Self {
+            doubled_mantissa,
+            inverted_shift,
+        }
+    }
+
+    // On Cortex-M0, the Arm without atomics, a long product is a call anyway, and copies
+    // of this would only take flash.
+    #[cfg_attr(
+        any(not(target_arch = "arm"), target_has_atomic = "32"),
+        inline(always)
+    )]
+    #[cfg_attr(all(target_arch = "arm", not(target_has_atomic = "32")), inline(never))]
+    pub(super) fn apply(self, sum: i32, zero: i32) -> u8 {
+        let scaled = if self.inverted_shift < 0 {
+            self.high(sum.wrapping_shl(!self.inverted_shift as u32))
+        } else {
+            let high = self.high(sum);
+            let halves = high
+                .wrapping_add(high >> 31)
+                .wrapping_shr(self.inverted_shift as u32);
+            halves.wrapping_add(1) >> 1
+        };
+        let value = scaled.wrapping_add(zero);
+        let value = if value < -128 { -128 } else { value };
+        (if value > 127 { 127 } else { value }) as u8
+    }
+
+    #[inline(always)]
+    const fn high(self, value: i32) -> i32 {
+        let product = (value as i64).wrapping_mul(self.doubled_mantissa as i64);
+        ((product >> 32) as i32).wrapping_add((product as u32 >> 31) as i32)
+    }
 }
 
 /// The words of the blocks for `channels` outputs with `depth` words of weights each.
@@ -150,7 +147,7 @@ mod tests {
         ) {
             let sum = sum >> narrowing;
             let plain = requantize(sum, mantissa, shift).wrapping_add(zero).clamp(-128, 127);
-            let packed = super::scale(sum, mantissa as u32 * 2, (shift + 32) as u8, zero);
+            let packed = super::Scale::new(mantissa as u32 * 2, (shift + 32) as u8).apply(sum, zero);
             prop_assert_eq!(i32::from(packed as i8), plain);
         }
     }

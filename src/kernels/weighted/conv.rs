@@ -1,8 +1,10 @@
 //! Convolution. Each output pixel's taps are gathered side by side, unless they lie so already.
 
+use core::ops::Range;
+
 use super::block::{activate, packed_words, parameters, part, part_mut};
 use super::product::Product;
-use crate::program::format::product;
+use crate::program::format;
 use crate::program::packed::{PATCH_STACK, lies_together, patch_scratch};
 use crate::program::{Buffers, Filter, Kind, Layer, Operator, Read, Readable, Routine, Step};
 
@@ -13,174 +15,165 @@ pub const CONV: Routine = Routine::new(Operator::Conv, accepts, |step, buffers| 
 });
 
 fn accepts(layer: &Layer<'_>) -> bool {
-    let fits = || {
-        let (groups, packed) = parameters(layer)?;
-        let (groups, filter) = (groups as usize, layer.filter());
-        let (input, output) = (layer.input(0)?, layer.output());
-        let inputs = input.channels().checked_div(groups)?;
-        let outputs = output.channels().checked_div(groups)?;
-        let depth = product(&[filter.size[0], filter.size[1], inputs]).div_ceil(4);
-        let last_column = product(&[output.columns().wrapping_sub(1), filter.stride[1]]);
-        let last_row = product(&[output.rows().wrapping_sub(1), filter.stride[0]]);
-        Some(
-            inputs.wrapping_mul(groups) == input.channels()
-                && outputs.wrapping_mul(groups) == output.channels()
-                && packed.len() == product(&[groups, packed_words(outputs, depth)])
-                && if lies_together(&filter, inputs) {
-                    last_column < input.columns() && last_row < input.rows()
-                } else {
-                    layer.scratch_len() >= patch_scratch(depth, output.columns())
-                },
-        )
+    let fits = |conv: Conv<'_>| {
+        let (input, output, product) = (layer.input_unchecked(0), layer.output(), &conv.product);
+        let last = |count: usize, stride| count.wrapping_sub(1).wrapping_mul(stride);
+        conv.inputs.wrapping_mul(conv.groups) == conv.channels
+            && product.channels.wrapping_mul(conv.groups) == product.output_step
+            && product.packed.len() == format::product(&[conv.groups, conv.group_words])
+            && if conv.together {
+                last(conv.pixels, conv.filter.stride[1]) < input.columns()
+                    && last(output.rows(), conv.filter.stride[0]) < input.rows()
+            } else {
+                layer.scratch_len() >= patch_scratch(product.depth, conv.pixels)
+            }
     };
-    super::is_packed_int8(layer) && layer.kind() != Kind::Fold && fits() == Some(true)
+    super::is_packed_int8(layer) && layer.kind() != Kind::Fold && Conv::of(layer).is_some_and(fits)
 }
 
-#[inline(never)]
+#[inline(always)]
 fn run(step: &Step<'_>, buffers: &mut Buffers<'_>) -> Option<()> {
-    let (layer, read) = (step.layer(), step.read_unchecked(0));
-    let (groups, packed) = parameters(layer)?;
-    let (groups, filter, output) = (groups as usize, layer.filter(), layer.output());
-    let (pixels, output_step) = (output.columns(), output.channels());
-    let channels = read.operand().channels();
-    let (inputs, outputs) = (
-        channels.checked_div(groups)?,
-        output_step.checked_div(groups)?,
-    );
-    let taps = filter.size[0].wrapping_mul(filter.size[1]);
-    let depth = taps.wrapping_mul(inputs).div_ceil(4);
-    let together = lies_together(&filter, inputs);
-    let mut product = Product {
-        packed,
-        depth,
-        channels: outputs,
-        input_step: match together {
-            true => channels.wrapping_mul(filter.stride[1]),
-            false => depth.wrapping_mul(4),
-        },
-        output_step,
-        zero: output.zero_point(),
+    let (mut conv, read) = (Conv::of(step.layer()), step.read_unchecked(0));
+    let (conv, mut stack) = (conv.as_mut()?, [0; PATCH_STACK]);
+    let patches = match buffers.scratch.len() > PATCH_STACK {
+        true => &mut *buffers.scratch,
+        false => &mut stack,
     };
-    let group_words = packed.len().checked_div(groups)?;
-    for (index, row) in step.output_rows().enumerate() {
-        let row_bytes = pixels.wrapping_mul(output_step);
-        let output = part_mut(buffers.output, index.wrapping_mul(row_bytes), row_bytes)?;
+    let room = patches.len().checked_div(conv.product.input_step)?;
+    let batch = if conv.together {
+        conv.pixels
+    } else {
+        (room & !1).max(1)
+    };
+    let (rows, packed) = (step.output_rows(), conv.product.packed);
+    let mut output = &mut *buffers.output;
+    for row in rows {
         let top = row
-            .wrapping_mul(filter.stride[0])
-            .wrapping_sub(filter.padding[0]);
-        for group in 0..groups {
-            product.packed = packed.get(group.wrapping_mul(group_words)..)?;
-            let output = output.get_mut(group.wrapping_mul(outputs)..)?;
-            let first = group.wrapping_mul(inputs);
-            if together {
-                let input = buffers.inputs.row(&read, top)?;
-                product.run(pixels, input.get(first..)?, output)?;
-            } else {
-                let (memory, read, filter) = (&buffers.inputs, &read, &filter);
-                let taps = Taps {
-                    memory,
-                    read,
-                    filter,
-                    top,
-                    channels,
-                    first,
-                    inputs,
+            .wrapping_mul(conv.filter.stride[0])
+            .wrapping_sub(conv.filter.padding[0]);
+        let mut pixels = 0..0;
+        while pixels.end < conv.pixels {
+            pixels = pixels.end..pixels.end.wrapping_add(batch).min(conv.pixels);
+            for group in 0..conv.groups {
+                let first = group.wrapping_mul(conv.inputs);
+                let input = if conv.together {
+                    buffers.inputs.row(&read, top)?.get(first..)?
+                } else {
+                    conv.gather(&buffers.inputs, &read, [top, first], &pixels, patches)?;
+                    &*patches
                 };
-                taps.convolve(&product, pixels, buffers.scratch, output)?;
+                conv.product.packed = packed.get(group.wrapping_mul(conv.group_words)..)?;
+                let output = output.get_mut(group.wrapping_mul(conv.product.channels)..)?;
+                conv.product.run(pixels.len(), input, output)?;
             }
+            output = output.get_mut(pixels.len().wrapping_mul(conv.product.output_step)..)?;
         }
     }
-    activate(layer, buffers.output);
+    activate(step.layer(), buffers.output);
     Some(())
 }
 
-/// Where the taps of one row of one group's outputs lie.
-struct Taps<'a> {
-    memory: &'a Readable<'a>,
-    read: &'a Read<'a>,
-    filter: &'a Filter,
-    /// The input row under the first tap. It wraps below 0.
-    top: usize,
-    /// A pixel has `channels`, of which the group reads `inputs` from `first` on.
+struct Conv<'a> {
+    /// One group's work.
+    product: Product<'a>,
+    filter: Filter,
+    groups: usize,
+    /// The words of one group's blocks.
+    group_words: usize,
+    /// An input pixel has `channels`, of which a group reads `inputs`.
     channels: usize,
-    first: usize,
     inputs: usize,
+    /// The pixels in a row of the output.
+    pixels: usize,
+    together: bool,
 }
 
-impl Taps<'_> {
+impl<'a> Conv<'a> {
     #[inline(never)]
-    fn convolve(
-        &self,
-        product: &Product<'_>,
-        pixels: usize,
-        scratch: &mut [u8],
-        output: &mut [u8],
-    ) -> Option<()> {
-        let mut stack = [0; PATCH_STACK];
-        let patches = if scratch.len() > PATCH_STACK {
-            scratch
-        } else {
-            &mut stack
+    fn of(layer: &Layer<'a>) -> Option<Self> {
+        let (groups, packed) = parameters(layer)?;
+        let (groups, filter, output) = (groups as usize, layer.filter(), layer.output());
+        let (channels, output_step) = (layer.input_unchecked(0).channels(), output.channels());
+        let (inputs, outputs) = (
+            channels.checked_div(groups)?,
+            output_step.checked_div(groups)?,
+        );
+        let depth = format::product(&[filter.size[0], filter.size[1], inputs]).div_ceil(4);
+        let together = lies_together(&filter, inputs);
+        let product = Product {
+            packed,
+            depth,
+            channels: outputs,
+            input_step: match together {
+                true => format::product(&[channels, filter.stride[1]]),
+                false => depth.wrapping_mul(4),
+            },
+            output_step,
+            zero: output.zero_point(),
         };
-        let room = patches.len().checked_div(product.input_step)?;
-        let batch = (room & !1).max(1);
-        let padding = self.read.operand().zero_point() as u8;
-        let mut done = 0;
-        while done < pixels {
-            let count = batch.min(pixels.wrapping_sub(done));
-            self.gather(done, count, padding, product.input_step, patches)?;
-            let output = output.get_mut(done.wrapping_mul(product.output_step)..)?;
-            product.run(count, patches, output)?;
-            done = done.wrapping_add(count);
-        }
-        Some(())
+        let (group_words, pixels) = (packed_words(outputs, depth), output.columns());
+        Some(Self {
+            product,
+            filter,
+            groups,
+            group_words,
+            channels,
+            inputs,
+            pixels,
+            together,
+        })
     }
 
-    /// Copies the taps of `count` pixels from `pixel` on, `step` bytes apart. The input's zero point
-    /// is in the biases, so a tap in the padding must read as that.
+    /// Copies the taps of `pixels`, from the row `top`, which wraps below 0, and the channel `first`.
+    /// The input's zero point is in the biases, so a tap in the padding must read as that.
     #[inline(never)]
     fn gather(
         &self,
-        pixel: usize,
-        count: usize,
-        padding: u8,
-        step: usize,
+        memory: &Readable<'_>,
+        read: &Read<'_>,
+        [top, first]: [usize; 2],
+        pixels: &Range<usize>,
         patches: &mut [u8],
     ) -> Option<()> {
         let Filter {
             size,
             stride,
             dilation,
-            ..
-        } = *self.filter;
+            padding,
+        } = self.filter;
+        let zero = read.operand().zero_point() as u8;
         let pixel_step = stride[1].wrapping_mul(self.channels);
         let tap_step = dilation[1].wrapping_mul(self.channels);
-        let left = pixel
+        let left = pixels
+            .start
             .wrapping_mul(stride[1])
-            .wrapping_sub(self.filter.padding[1]);
-        let left = left.wrapping_mul(self.channels).wrapping_add(self.first);
+            .wrapping_sub(padding[1]);
+        let left = left.wrapping_mul(self.channels).wrapping_add(first);
         let line_bytes = size[1].wrapping_mul(self.inputs);
         let unbroken = tap_step == self.inputs;
         for line in 0..size[0] {
-            let row = self.top.wrapping_add(line.wrapping_mul(dilation[0]));
-            let row = self.memory.row(self.read, row).unwrap_or_default();
+            let row = top.wrapping_add(line.wrapping_mul(dilation[0]));
+            let row = memory.row(read, row).unwrap_or_default();
             let (mut from, mut to) = (left, line.wrapping_mul(line_bytes));
-            for _ in 0..count {
+            for _ in pixels.clone() {
                 let mut line = part_mut(patches, to, line_bytes)?;
                 if unbroken && let Some(taps) = part(row, from, line_bytes) {
                     copy(taps, line);
+                } else if row.is_empty() {
+                    line.fill(zero);
                 } else {
                     let mut at = from;
                     for _ in 0..size[1] {
                         let (tap, later) = line.split_at_mut_checked(self.inputs)?;
                         match part(row, at, self.inputs) {
                             Some(inputs) => copy(inputs, tap),
-                            None => tap.fill(padding),
+                            None => tap.fill(zero),
                         }
                         (line, at) = (later, at.wrapping_add(tap_step));
                     }
                 }
-                (from, to) = (from.wrapping_add(pixel_step), to.wrapping_add(step));
+                from = from.wrapping_add(pixel_step);
+                to = to.wrapping_add(self.product.input_step);
             }
         }
         Some(())

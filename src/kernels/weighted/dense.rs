@@ -1,7 +1,8 @@
 //! A dense layer: over each pixel's channels or, as a fold, over the rows of each column.
 
-use super::block::{Block, activate, lanes, packed_words, parameters, part, part_mut};
-use super::product::{Product, accumulate};
+use super::block::{Block, activate, packed_words, parameters, part, part_mut};
+use super::loops;
+use super::product::Product;
 use crate::program::format::{Le32, product};
 use crate::program::packed::LANES;
 use crate::program::{Buffers, Kind, Layer, Operator, Routine, Step};
@@ -108,7 +109,11 @@ impl Share {
 
         let (mut packed, mut done) = (product.packed, 0);
         while done < product.channels {
-            let lanes = lanes(product.channels.wrapping_sub(done));
+            let lanes = if product.channels.wrapping_sub(done) < LANES {
+                1
+            } else {
+                LANES
+            };
             let block = Block::take(&mut packed, product.depth.wrapping_mul(lanes))?;
             let mut sums = if self.position == 0 {
                 block.biases()
@@ -119,7 +124,10 @@ impl Share {
             for piece in pieces {
                 if !piece.is_empty() {
                     let weights = block.weights.get(word.wrapping_mul(lanes)..)?;
-                    accumulate(&mut sums, lanes, piece, weights);
+                    match lanes {
+                        LANES => loops::four_lanes(&mut sums, piece, weights.as_chunks().0),
+                        _ => sums[0] = loops::one_lane(sums[0], piece, weights),
+                    }
                     word = word.wrapping_add(piece.len());
                 }
             }
@@ -134,8 +142,10 @@ impl Share {
                 *kept = sum.to_ne_bytes();
             }
             if self.finishes {
-                let output = part_mut(output, done, lanes)?;
-                block.scales().write_lanes(&sums, product.zero, output);
+                let outputs = part_mut(output, done, lanes)?.iter_mut();
+                for ((output, sum), scale) in outputs.zip(sums).zip(block.scales()) {
+                    *output = scale.apply(sum, product.zero);
+                }
             }
             done = done.wrapping_add(lanes);
         }

@@ -1,7 +1,7 @@
 //! Depthwise convolution, on four channels at a time. Taps in the padding are skipped.
 
-use super::block::{activate, parameters, part_mut};
-use super::loops;
+use super::block::{activate, parameters};
+use super::{loops, three_by_three};
 use crate::program::format::{Le32, product};
 use crate::program::packed::{DEPTHWISE_ROWS, HEAD_WORDS, LANES};
 use crate::program::{Buffers, Filter, Kind, Layer, Operator, Routine, Step};
@@ -32,7 +32,13 @@ pub(super) struct Stretch<'a> {
 }
 
 fn accepts(layer: &Layer<'_>) -> bool {
-    let ([rows, columns], channels) = (layer.filter().size, layer.output().channels());
+    let Depthwise {
+        packed,
+        filter,
+        channels,
+        ..
+    } = Depthwise::of(layer);
+    let [rows, columns] = filter.size;
     let block = product(&[rows, columns]).wrapping_add(HEAD_WORDS);
     let words = product(&[channels.div_ceil(LANES), block]);
     super::is_packed_int8(layer)
@@ -40,25 +46,20 @@ fn accepts(layer: &Layer<'_>) -> bool {
         && layer.input_unchecked(0).channels() == channels
         && channels >= LANES
         && rows <= DEPTHWISE_ROWS
-        && parameters(layer).is_some_and(|(_, packed)| packed.len() == words)
+        && packed.len() == words
 }
 
-#[inline(never)]
+#[inline(always)]
 fn run(step: &Step<'_>, buffers: &mut Buffers<'_>) -> Option<()> {
-    let (layer, read) = (step.layer(), step.read_unchecked(0));
-    let (filter, input, output) = (layer.filter(), read.operand(), layer.output());
+    let (layer, read) = (Depthwise::of(step.layer()), step.read_unchecked(0));
     let Filter {
         size,
         stride,
         dilation,
         padding,
-    } = filter;
-    let (channels, pixels, columns) = (output.channels(), output.columns(), input.columns());
-    let (input_zero, output_zero) = (input.zero_point(), output.zero_point());
-    let (_, packed) = parameters(layer)?;
-    let span = size[1].wrapping_sub(1).wrapping_mul(dilation[1]);
+    } = &layer.filter;
     let mut rows: [&[u8]; DEPTHWISE_ROWS] = [&[]; DEPTHWISE_ROWS];
-    let mut written = 0;
+    let mut output = &mut *buffers.output;
     for row in step.output_rows() {
         let top = row.wrapping_mul(stride[0]).wrapping_sub(padding[0]);
         let (above, present) = taps_inside(top, size[0], dilation[0], read.rows().end);
@@ -68,38 +69,85 @@ fn run(step: &Step<'_>, buffers: &mut Buffers<'_>) -> Option<()> {
             *slot = buffers.inputs.row(&read, row)?;
             row = row.wrapping_add(dilation[0]);
         }
+        let now;
+        (now, output) = output.split_at_mut_checked(layer.pixels.wrapping_mul(layer.channels))?;
+        if !cfg!(tileplan_dsp) && matches!((size, dilation, padding), ([3, 3], [_, 1], [_, ..3])) {
+            three_by_three::row(&layer, rows, above, now)?;
+        } else {
+            layer.row(rows, above, now)?;
+        }
+    }
+    activate(step.layer(), buffers.output);
+    Some(())
+}
+
+pub(super) struct Depthwise<'a> {
+    pub(super) packed: &'a [Le32],
+    pub(super) filter: Filter,
+    pub(super) channels: usize,
+    /// The pixels in a row of the input, and of the output.
+    columns: usize,
+    pixels: usize,
+    pub(super) input_zero: i32,
+    pub(super) output_zero: i32,
+}
+
+impl<'a> Depthwise<'a> {
+    #[inline(never)]
+    fn of(layer: &Layer<'a>) -> Self {
+        let (input, output) = (layer.input_unchecked(0), layer.output());
+        Self {
+            packed: parameters(layer).unwrap_or_default().1,
+            filter: layer.filter(),
+            channels: output.channels(),
+            columns: input.columns(),
+            pixels: output.columns(),
+            input_zero: input.zero_point(),
+            output_zero: output.zero_point(),
+        }
+    }
+
+    /// Writes a row of outputs from the `rows` that have taps. So many rows of taps lie `above` them.
+    #[inline(never)]
+    fn row(&self, rows: &[&[u8]], above: usize, mut output: &mut [u8]) -> Option<()> {
+        let Filter {
+            size: [lines, size],
+            stride: [_, stride],
+            dilation: [_, dilation],
+            padding: [_, padding],
+        } = self.filter;
+        let (channels, span) = (self.channels, size.wrapping_sub(1).wrapping_mul(dilation));
         let mut pixel = 0;
-        while pixel < pixels {
-            let left = pixel.wrapping_mul(stride[1]).wrapping_sub(padding[1]);
-            let (before, taps) = taps_inside(left, size[1], dilation[1], columns);
+        while pixel < self.pixels {
+            let left = pixel.wrapping_mul(stride).wrapping_sub(padding);
+            let (before, taps) = taps_inside(left, size, dilation, self.columns);
             let mut count = 1;
-            if taps == size[1] {
-                let room = columns.wrapping_sub(left).wrapping_sub(span);
-                count = room.wrapping_sub(1).checked_div(stride[1])?.wrapping_add(1);
-                count = count.min(pixels.wrapping_sub(pixel));
+            if taps == size {
+                let room = self.columns.wrapping_sub(left).wrapping_sub(span);
+                count = room.wrapping_sub(1).checked_div(stride)?.wrapping_add(1);
+                count = count.min(self.pixels.wrapping_sub(pixel));
             }
-            let start = left.wrapping_add(before.wrapping_mul(dilation[1]));
+            let start = left.wrapping_add(before.wrapping_mul(dilation));
             let stretch = Stretch {
                 pixels: count,
                 rows: if taps == 0 { &[] } else { rows },
                 taps,
                 start: start.wrapping_mul(channels),
-                pixel_step: stride[1].wrapping_mul(channels),
-                tap_step: dilation[1].wrapping_mul(channels),
-                first_word: above.wrapping_mul(size[1]).wrapping_add(before),
-                row_words: size[1],
-                block_words: size[0].wrapping_mul(size[1]),
+                pixel_step: stride.wrapping_mul(channels),
+                tap_step: dilation.wrapping_mul(channels),
+                first_word: above.wrapping_mul(size).wrapping_add(before),
+                row_words: size,
+                block_words: lines.wrapping_mul(size),
                 channels,
-                input_zero,
-                output_zero,
+                input_zero: self.input_zero,
+                output_zero: self.output_zero,
             };
-            let bytes = count.wrapping_mul(channels);
-            stretch.run(packed, part_mut(buffers.output, written, bytes)?)?;
-            (pixel, written) = (pixel.wrapping_add(count), written.wrapping_add(bytes));
+            stretch.run(self.packed, output)?;
+            output = output.get_mut(count.wrapping_mul(channels)..)?;
+            pixel = pixel.wrapping_add(count);
         }
+        Some(())
     }
-    activate(layer, buffers.output);
-    Some(())
 }
 
 /// Of `taps` from `first`, which wraps below 0: how many lie before 0, and how many from there to `end`.

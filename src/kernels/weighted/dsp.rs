@@ -35,6 +35,22 @@ macro_rules! dot {
     ) };
 }
 
+/// Adds r12 words of the input at r10, times the weights at r11, to r0 to r3. A turn takes two
+/// words, so an odd count enters halfway.
+macro_rules! four_lanes {
+    () => { lines!(
+        ["tst r12, #1"]
+        ["bne 4f"]
+        ["3:\n", four_lanes!("r0" "r1" "r2" "r3"), "4:\n", four_lanes!("r0" "r1" "r2" "r3")]
+        ["subs r12, #2"]
+        ["bhi 3b"]
+    ) };
+    ($($sum:literal)+) => { lines!(
+        [load!("r4" "r5" "[r10], #4")]
+        $([load!("r8" "r9" "[r11], #4"), dot!($sum "r4" "r5")])+
+    ) };
+}
+
 /// Turns sums into outputs, by a lane of the block at r5 and the zero point in r9. It uses r4, r6
 /// and r10. Read as signed, a doubled mantissa is 2³² too low, which adding the sum makes up for. A
 /// right shift is a product too, with −2^(32 − places); where that is 0, the shift is to the left.
@@ -60,6 +76,21 @@ macro_rules! scale {
         )+
         ["9:"]
         $(["ssat ", $sum, ", #8, ", $sum])+
+    ) };
+}
+
+/// Loads r0 to r3 with the biases of the block at r5.
+macro_rules! biases {
+    () => {
+        "ldr r0, [r5]\n ldr r1, [r5, #4]\n ldr r2, [r5, #8]\n ldr r3, [r5, #12]"
+    };
+}
+
+/// Scales r0 to r3, and stores them at r8, which it advances.
+macro_rules! write_lanes {
+    () => { lines!(
+        [scale!(0; "r0"), scale!(1; "r1"), scale!(2; "r2"), scale!(3; "r3")]
+        ["strb r1, [r8, #1]\n strb r2, [r8, #2]\n strb r3, [r8, #3]\n strb r0, [r8], #4"]
     ) };
 }
 
@@ -90,25 +121,12 @@ pub(super) fn one_lane(mut sum: i32, input: &[Le32], weights: &[Le32]) -> i32 {
 
 #[inline(never)]
 pub(super) fn four_lanes(sums: &mut [i32; LANES], input: &[Le32], weights: &[[Le32; LANES]]) {
-    macro_rules! word {
-        ($($sum:literal)+) => { lines!(
-            [load!("r4" "r5" "[r10], #4")]
-            $([load!("r8" "r9" "[r11], #4"), dot!($sum "r4" "r5")])+
-        ) };
-    }
     let words = input.len().min(weights.len());
     if words != 0 {
-        // SAFETY: it reads `words` items of each slice, two a turn, and an odd count enters halfway.
+        // SAFETY: it reads `words` items of each slice.
         unsafe {
             asm!(
-                "tst r12, #1",
-                "bne 3f",
-                "2:",
-                word!("r0" "r1" "r2" "r3"),
-                "3:",
-                word!("r0" "r1" "r2" "r3"),
-                "subs r12, #2",
-                "bhi 2b",
+                four_lanes!(),
                 inout("r0") sums[0], inout("r1") sums[1], inout("r2") sums[2], inout("r3") sums[3],
                 inout("r10") input.as_ptr() => _,
                 inout("r11") weights.as_ptr() => _,
@@ -121,9 +139,9 @@ pub(super) fn four_lanes(sums: &mut [i32; LANES], input: &[Le32], weights: &[[Le
 }
 
 #[inline(never)]
-pub(super) fn pairs(
+pub(super) fn full_blocks(
     product: &Product<'_>,
-    pairs: usize,
+    pixels: usize,
     input: &[u8],
     output: &mut [u8],
 ) -> Option<()> {
@@ -165,16 +183,18 @@ pub(super) fn pairs(
         output_step,
         ..
     } = *product;
-    let blocks = product.channels / LANES;
+    let (blocks, lanes) = (product.channels / LANES, product.channels & !(LANES - 1));
     let block_words = depth.checked_mul(LANES)?.checked_add(HEAD_WORDS)?;
     let packed = product
         .packed
         .get(..blocks.checked_mul(block_words)?)?
         .as_ptr_range();
     let input_bytes = input_step.checked_add(depth.wrapping_mul(4))?;
-    let output_bytes = output_step.checked_add(product.channels & !(LANES - 1))?;
-    (blocks != 0 && depth != 0).then_some(())?;
-    for pair in 0..pairs {
+    let output_bytes = output_step.checked_add(lanes)?;
+    if blocks == 0 || depth == 0 {
+        return Some(());
+    }
+    for pair in 0..pixels / 2 {
         let pixel = pair.wrapping_mul(2);
         let input = part(input, pixel.wrapping_mul(input_step), input_bytes)?.as_ptr();
         let output = part_mut(output, pixel.wrapping_mul(output_step), output_bytes)?;
@@ -203,6 +223,39 @@ pub(super) fn pairs(
                 in("r11") input_step,
                 in("lr") input.wrapping_add(depth.wrapping_mul(4)),
                 out("r9") _, out("r10") _, out("r12") _,
+            );
+        }
+    }
+    if pixels % 2 == 1 {
+        let last = pixels.wrapping_sub(1);
+        let input = product.pixel(input, last.wrapping_mul(input_step))?;
+        let output = part_mut(output, last.wrapping_mul(output_step), lanes)?;
+        // SAFETY: as above, for one pixel.
+        unsafe {
+            asm!(
+                "push {{r0-r3, r6, r7}}",
+                "2:",
+                "mov r5, r11",
+                "mov r7, r11",
+                biases!(),
+                "add r11, #36",
+                "ldrd r10, r12, [sp]",
+                four_lanes!(),
+                "mov r5, r7",
+                "mov r8, lr",
+                "ldrd r9, r12, [sp, #8]",
+                write_lanes!(),
+                "mov lr, r8",
+                "cmp r11, r12",
+                "bne 2b",
+                "pop {{r0-r3, r6, r7}}",
+                in("r0") input.as_ptr(),
+                in("r1") depth,
+                in("r2") product.zero,
+                in("r3") packed.end,
+                inout("r11") packed.start => _,
+                inout("lr") output.as_mut_ptr() => _,
+                out("r4") _, out("r5") _, out("r8") _, out("r9") _, out("r10") _, out("r12") _,
             );
         }
     }
@@ -278,10 +331,7 @@ pub(super) fn depthwise(
                 "push {{r0-r9}}",
                 "ldr r5, [sp, #4]",
                 "2:",
-                "ldr r0, [r5]",
-                "ldr r1, [r5, #4]",
-                "ldr r2, [r5, #8]",
-                "ldr r3, [r5, #12]",
+                biases!(),
                 "ldr r7, [sp, #20]",
                 "b 6f",
                 "3:",
@@ -306,14 +356,7 @@ pub(super) fn depthwise(
                 "bne 3b",
                 "ldm sp, {{r4-r6, r8, r9}}",
                 "adds r7, r4, #4",
-                scale!(0; "r0"),
-                scale!(1; "r1"),
-                scale!(2; "r2"),
-                scale!(3; "r3"),
-                "strb r1, [r8, #1]",
-                "strb r2, [r8, #2]",
-                "strb r3, [r8, #3]",
-                "strb r0, [r8], #4",
+                write_lanes!(),
                 "ldrd r0, r1, [sp, #32]",
                 "add r5, r0",
                 "strd r7, r5, [sp]",

@@ -1,6 +1,8 @@
 //! The innermost loops in safe Rust. They are unrolled by hand, since opt-level `s` unrolls nothing.
 
-use super::block::{Block, part, part_mut};
+use core::hint::black_box;
+
+use super::block::{Block, Scale, part, part_mut};
 use super::depthwise::Stretch;
 use super::product::Product;
 use crate::program::format::Le32;
@@ -52,47 +54,74 @@ pub(super) fn four_lanes(sums: &mut Four, input: &[Le32], weights: &[[Le32; LANE
     *sums = [a, b, c, d];
 }
 
-/// Writes the blocks of four channels of the first `pairs` pairs of pixels.
 #[inline(never)]
-pub(super) fn pairs(
+fn two_pixels(
+    biases: &Four,
+    left: &[Le32],
+    right: &[Le32],
+    weights: &[[Le32; LANES]],
+) -> [Four; 2] {
+    let ([mut a, mut b, mut c, mut d], [mut e, mut f, mut g, mut h]) = (*biases, *biases);
+    for ((left, right), weights) in left.iter().zip(right).zip(weights) {
+        let (left, right) = (widen(left), widen(right));
+        macro_rules! lanes {
+            ($($lane:literal: $of_left:ident $of_right:ident),+) => {$(
+                $of_left = add_dot($of_left, left, widen(&weights[$lane]));
+                $of_right = add_dot($of_right, right, widen(&weights[$lane]));
+                // Without a barrier, the compiler loads every lane first, and runs out of registers.
+                black_box(());
+            )+};
+        }
+        lanes!(0: a e, 1: b f, 2: c g, 3: d h);
+    }
+    [[a, b, c, d], [e, f, g, h]]
+}
+
+#[inline(never)]
+fn write(
+    sums: &Four,
+    scales: &[Scale; LANES],
+    zero: i32,
+    output: &mut [u8],
+    to: usize,
+) -> Option<()> {
+    let [a, b, c, d] = part_mut(output, to, LANES)?.first_chunk_mut()?;
+    *a = scales[0].apply(sums[0], zero);
+    *b = scales[1].apply(sums[1], zero);
+    *c = scales[2].apply(sums[2], zero);
+    *d = scales[3].apply(sums[3], zero);
+    Some(())
+}
+
+/// Writes the channels that are in blocks of four. Pixels go in pairs, which share each weight's load.
+#[inline(never)]
+pub(super) fn full_blocks(
     product: &Product<'_>,
-    pairs: usize,
+    pixels: usize,
     input: &[u8],
     output: &mut [u8],
 ) -> Option<()> {
     let (mut packed, zero) = (product.packed, product.zero);
     for index in 0..product.channels / LANES {
         let block = Block::take(&mut packed, product.depth.wrapping_mul(LANES))?;
-        let (biases, scales) = (block.biases(), block.scales());
-        let weights = block.weights.as_chunks::<LANES>().0.get(..product.depth)?;
+        let (mut biases, scales, weights) =
+            (block.biases(), block.scales(), block.weights.as_chunks().0);
         let (mut from, mut to) = (0usize, index.wrapping_mul(LANES));
-        for _ in 0..pairs {
+        for _ in 0..pixels / 2 {
             let left = product.pixel(input, from)?;
             from = from.wrapping_add(product.input_step);
             let right = product.pixel(input, from)?;
             from = from.wrapping_add(product.input_step);
 
-            let mut sums = [biases; 2];
-            for ((left, right), weights) in left.iter().zip(right).zip(weights) {
-                let (left, right) = (widen(left), widen(right));
-                macro_rules! lanes {
-                    ($($lane:literal)+) => {$(
-                        let lane = widen(&weights[$lane]);
-                        sums[0][$lane] = add_dot(sums[0][$lane], left, lane);
-                        sums[1][$lane] = add_dot(sums[1][$lane], right, lane);
-                    )+};
-                }
-                lanes!(0 1 2 3);
-            }
-            let [left, right] = sums;
-            scales.write(&left, zero, part_mut(output, to, LANES)?.first_chunk_mut()?);
+            let [left, right] = &two_pixels(&biases, left, right, weights);
+            write(left, &scales, zero, output, to)?;
             to = to.wrapping_add(product.output_step);
-            scales.write(
-                &right,
-                zero,
-                part_mut(output, to, LANES)?.first_chunk_mut()?,
-            );
+            write(right, &scales, zero, output, to)?;
             to = to.wrapping_add(product.output_step);
+        }
+        if pixels % 2 == 1 {
+            four_lanes(&mut biases, product.pixel(input, from)?, weights);
+            write(&biases, &scales, zero, output, to)?;
         }
     }
     Some(())
@@ -137,8 +166,7 @@ pub(super) fn depthwise(
                 }
                 word = word.wrapping_add(row_words);
             }
-            let lanes = part_mut(output, to, LANES)?.first_chunk_mut()?;
-            scales.write(&{ sums }, stretch.output_zero, lanes);
+            write(&{ sums }, &scales, stretch.output_zero, output, to)?;
             from = from.wrapping_add(stretch.pixel_step);
             to = to.wrapping_add(stretch.channels);
         }

@@ -1,6 +1,6 @@
 //! Pixels times a matrix of weights: all the arithmetic of a convolution.
 
-use super::block::{Block, lanes, part_mut};
+use super::block::Block;
 use super::loops;
 use crate::program::format::Le32;
 use crate::program::packed::{HEAD_WORDS, LANES};
@@ -20,56 +20,37 @@ pub(super) struct Product<'a> {
 }
 
 impl Product<'_> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn run(&self, pixels: usize, input: &[u8], output: &mut [u8]) -> Option<()> {
-        let (pairs, blocks) = (pixels / 2, self.channels / LANES);
-        if pairs != 0 && blocks != 0 {
-            loops::pairs(self, pairs, input, output)?;
-        }
-        // That leaves an odd pixel, and every pixel's channels after the last block of four.
-        let paired = pixels & !1;
-        let first = if self.channels.is_multiple_of(LANES) {
-            paired
-        } else {
-            0
-        };
-        for pixel in first..pixels {
-            let done = if pixel < paired { blocks } else { 0 };
-            let mut packed = self.packed.get(done.wrapping_mul(self.block_words())..)?;
-            let start = pixel.wrapping_mul(self.output_step);
-            let output = part_mut(output, start, self.channels)?;
-            let mut output = output.get_mut(done.wrapping_mul(LANES)..)?;
-            let input = self.pixel(input, pixel.wrapping_mul(self.input_step))?;
-            while !output.is_empty() {
-                let lanes = lanes(output.len());
-                let block = Block::take(&mut packed, self.depth.wrapping_mul(lanes))?;
-                let mut sums = block.biases();
-                accumulate(&mut sums, lanes, input, block.weights);
-                let (now, later) = output.split_at_mut_checked(lanes)?;
-                block.scales().write_lanes(&sums, self.zero, now);
-                output = later;
+        loops::full_blocks(self, pixels, input, output)?;
+        self.last_channels(pixels, input, output)
+    }
+
+    /// The channels after the last block of four.
+    #[inline(never)]
+    fn last_channels(&self, pixels: usize, input: &[u8], output: &mut [u8]) -> Option<()> {
+        let mut packed =
+            (self.packed).get((self.channels / LANES).wrapping_mul(self.block_words())..)?;
+        for channel in self.channels & !(LANES - 1)..self.channels {
+            let block = Block::take(&mut packed, self.depth)?;
+            let ([bias, ..], [scale, ..]) = (block.biases(), block.scales());
+            for pixel in 0..pixels {
+                let input = self.pixel(input, pixel.wrapping_mul(self.input_step))?;
+                let sum = loops::one_lane(bias, input, block.weights);
+                let to = pixel.wrapping_mul(self.output_step).wrapping_add(channel);
+                *output.get_mut(to)? = scale.apply(sum, self.zero);
             }
         }
         Some(())
     }
 
     #[inline(always)]
-    pub(super) const fn block_words(&self) -> usize {
+    const fn block_words(&self) -> usize {
         self.depth.wrapping_mul(LANES).wrapping_add(HEAD_WORDS)
     }
 
     #[inline(always)]
     pub(super) fn pixel<'a>(&self, input: &'a [u8], start: usize) -> Option<&'a [Le32]> {
         input.get(start..)?.as_chunks().0.get(..self.depth)
-    }
-}
-
-/// Adds the products of `input` and the weights of a block of so many lanes.
-#[inline(always)]
-pub(super) fn accumulate(sums: &mut [i32; LANES], lanes: usize, input: &[Le32], weights: &[Le32]) {
-    if lanes == LANES {
-        loops::four_lanes(sums, input, weights.as_chunks().0);
-    } else {
-        sums[0] = loops::one_lane(sums[0], input, weights);
     }
 }
