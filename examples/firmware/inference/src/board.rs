@@ -2,9 +2,9 @@
 
 use core::slice;
 
-use semihosting::fs::File;
-use semihosting::io::{Read, Seek, SeekFrom, Write};
+use semihosting::fd::{AsFd, OwnedFd};
 use semihosting::process::exit;
+use semihosting::sys::arm_compat::{OpenMode, sys_open, sys_read_orig, sys_seek, sys_write_orig};
 use tileplan::program::Program;
 
 use crate::meter;
@@ -20,8 +20,8 @@ const CRASHED: i32 = 12;
 struct Aligned([u8; MEMORY_BYTES]);
 
 pub struct Board {
-    input: File,
-    report: File,
+    input: OwnedFd,
+    report: OwnedFd,
     instructions: u32,
 }
 
@@ -29,19 +29,25 @@ fn or_exit<T>(result: semihosting::io::Result<T>) -> T {
     result.unwrap_or_else(|_| exit(FILE_FAILED))
 }
 
+/// A read or a write gives the bytes that it left undone.
+fn none_left(result: semihosting::io::Result<usize>) {
+    if or_exit(result) != 0 {
+        exit(FILE_FAILED);
+    }
+}
+
 impl Board {
     /// Fills one row of an input.
     pub fn read(&mut self, program: &Program<'_>, input: usize, row: usize, bytes: &mut [u8]) {
         let earlier: usize = program.inputs().take(input).map(|port| port.bytes()).sum();
-        or_exit(
-            self.input
-                .seek(SeekFrom::Start((earlier + row * bytes.len()) as u64)),
-        );
-        or_exit(self.input.read_exact(bytes));
+        let file = self.input.as_fd();
+        // SAFETY: the place is within the file, whose length `../../model` has checked.
+        or_exit(unsafe { sys_seek(file, earlier + row * bytes.len()) });
+        none_left(sys_read_orig(file, bytes));
     }
 
     pub fn send(&mut self, bytes: &[u8]) {
-        or_exit(self.report.write_all(bytes));
+        none_left(sys_write_orig(self.report.as_fd(), bytes));
     }
 
     /// Counts the instructions of `run`.
@@ -57,8 +63,8 @@ impl Board {
 fn main() -> ! {
     meter::paint_stack();
     let mut board = Board {
-        input: or_exit(File::open(c"input")),
-        report: or_exit(File::create(c"report")),
+        input: or_exit(sys_open(c"input", OpenMode::RDONLY_BINARY)),
+        report: or_exit(sys_open(c"report", OpenMode::WRONLY_TRUNC_BINARY)),
         instructions: 0,
     };
     // SAFETY: `main` runs once, and nothing else can name the memory.
