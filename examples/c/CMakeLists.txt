@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.20)
+project(tileplan_examples C)
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_CXX_STANDARD 11)
+add_compile_options(-Wall -Wextra -Werror -pedantic)
+
+add_subdirectory(../../capi tileplan)
+link_libraries(tileplan::tileplan)
+
+if(CMAKE_CROSSCOMPILING)
+    set(MODEL_DIR "" CACHE PATH "Where `tileplan compile digits.tflite --c DIR` wrote")
+    add_executable(firmware firmware.c board.c "${MODEL_DIR}/digits.c")
+    target_include_directories(firmware PRIVATE "${MODEL_DIR}")
+    target_link_options(firmware PRIVATE --specs=nano.specs --specs=rdimon.specs
+        LINKER:--gc-sections,--fatal-warnings,--undefined=vectors,--section-start=.vectors=0)
+else()
+    enable_language(CXX)
+    add_executable(runtime runtime.cpp)
+    add_executable(tile tile.c)
+endif()
