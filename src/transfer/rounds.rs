@@ -2,11 +2,10 @@
 
 use super::engine::Stride;
 use super::pair::descends;
-use super::pieces::{Axis, Pieces};
+use super::pieces::{Axis, Pieces, Taken};
 use super::{Engine, Loop, LoopLimit, Side};
 use crate::Int;
 use crate::num::Num;
-use crate::storage::numbered;
 
 /// This finds the greatest divisor of any length up to 2²⁰, and for any loop of up to 1,024 rounds.
 const DIVISOR_TRIALS: u32 = 1024;
@@ -59,46 +58,69 @@ impl<T: Int, const LOOPS: usize> Pieces<T, LOOPS> {
             // The `min` changes nothing, but shows that a constant engine's sum cannot saturate.
             most = most.saturating_add_unsigned((shortest.wide() as u32).min(engine.max_len));
         }
-        let pitch_on = |side: Side| {
-            let (start, pitch) = (self.first.start().on(side), axis.pitch.on(side));
-            let signed = pitch.wide() as i32;
-            let is_allowed = match engine.packed == Some(side) {
-                true => pitch == room.round_bytes,
-                false if LOOPS > 1 && engine.stride == Stride::Jump => {
-                    self.allows_jumps(number, side, signed, limit)
-                }
-                false => least <= signed && signed <= most,
-            };
-            // A pitch that only wraps to `signed` leads the other way. Two tests take less stack.
-            if (signed >= 0 && descends(start, pitch)) || !is_allowed {
-                return None;
-            }
-            if signed < 0 && !descends(start, pitch) {
-                return None;
-            }
-            (Num::of(signed) == pitch).then_some(signed)
-        };
+        let bounds = LoopLimit::new(limit.max_count, least..=most);
         Some(Loop {
             count: count.value(),
-            source_pitch: pitch_on(Side::Source)?,
-            destination_pitch: pitch_on(Side::Destination)?,
+            source_pitch: self.pitch_on(Side::Source, number, axis, room, &bounds, engine)?,
+            destination_pitch: self.pitch_on(
+                Side::Destination,
+                number,
+                axis,
+                room,
+                &bounds,
+                engine,
+            )?,
         })
+    }
+
+    /// An axis's pitch on one side, if a loop can take it. `limit` has any gap added already.
+    #[inline(always)]
+    fn pitch_on(
+        &self,
+        side: Side,
+        number: usize,
+        axis: &Axis<T>,
+        room: Room<T>,
+        limit: &LoopLimit,
+        engine: &Engine<LOOPS>,
+    ) -> Option<i32> {
+        let (start, pitch) = (self.first.start().on(side), axis.pitch.on(side));
+        let signed = pitch.wide() as i32;
+        let is_allowed = match engine.packed == Some(side) {
+            true => pitch == room.round_bytes,
+            false if LOOPS > 1 && engine.stride == Stride::Jump => {
+                self.allows_jumps(number, side, signed, limit)
+            }
+            false => limit.min_stride <= signed && signed <= limit.max_stride,
+        };
+        // A pitch that only wraps to `signed` leads the other way. Two tests take less stack.
+        if (signed >= 0 && descends(start, pitch)) || !is_allowed {
+            return None;
+        }
+        if signed < 0 && !descends(start, pitch) {
+            return None;
+        }
+        (Num::of(signed) == pitch).then_some(signed)
     }
 
     /// Whether a loop over axis `number` jumps within its limit in every descriptor. The loops
     /// inside it reach less far where they are in a rest of another axis.
     fn allows_jumps(&self, number: usize, side: Side, pitch: i32, limit: &LoopLimit) -> bool {
         let (mut least, mut most) = (i64::from(pitch), i64::from(pitch));
-        let inner = self.first.loops.iter().zip(&self.taken);
-        for (level, (repeat, taken)) in numbered(inner.clone()) {
+        // An iterator would compare addresses in `self`, and then `Transfers::new` would copy it.
+        for level in 0..LOOPS {
+            let (Some(repeat), Some(taken)) = (self.first.loops.get(level), self.taken.get(level))
+            else {
+                break;
+            };
             // Until it is taken, the outermost loop holds only the best candidate so far.
             if taken.axis == usize::MAX {
                 continue;
             }
             let full = Num::<T>::of(repeat.count);
+            let has_rest = |it: &Taken<T>| it.axis == taken.axis && !it.rest.is_zero();
             let is_left_out = (taken.axis == 0 && !self.run_rest.is_zero())
-                || (inner.clone().take(level))
-                    .any(|(_, it)| it.axis == taken.axis && !it.rest.is_zero());
+                || (0..level).any(|inner| self.taken.get(inner).is_some_and(has_rest));
             let fewest = match taken.rest {
                 _ if taken.axis == number => full,
                 _ if is_left_out => Num::one(),
