@@ -2,9 +2,7 @@
 
 use super::loops::Loops;
 use super::requantize::requantize;
-use super::shared::{
-    bounded, given, has_sums, is_int8, is_shift, leading, signed, source, written,
-};
+use super::shared::{bounded, given, has_sums, is_int8, leading, signed, source, written};
 use crate::program::format::product;
 use crate::program::{Buffers, Layer, Operator, Routine, Step};
 
@@ -22,7 +20,7 @@ fn accepts(layer: &Layer<'_>) -> bool {
         let given = given(layer, 0)?;
         let inside = to_last_output.saturating_add(to_last_term) < given;
         let counts = outputs == written(layer) && product(&[outputs, terms]) == given;
-        Some(is_shift(shift) && inside && counts)
+        Some((-31..=31).contains(&shift) && inside && counts)
     };
     is_int8(layer, 1) && has_sums(layer) && fits() == Some(true)
 }

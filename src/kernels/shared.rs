@@ -26,11 +26,6 @@ pub(super) fn is_int8(layer: &Layer<'_>, inputs: usize) -> bool {
         && (0..inputs).all(|input| int8(layer.input_unchecked(input)))
 }
 
-/// Whether `requantize` takes this shift.
-pub(super) const fn is_shift(shift: i32) -> bool {
-    matches!(shift, -31..=31)
-}
-
 /// The bytes that a step writes, if it writes any.
 pub(super) fn written(layer: &Layer<'_>) -> usize {
     match layer.kind() {

@@ -7,6 +7,7 @@ use super::recipe::{
     Recipe, Refusal, Task, element_type, require, shapes_agree, step_shape, strides,
 };
 use super::sliding::Images;
+use crate::graph::Graph;
 use crate::program::{Kind, Operator};
 use crate::tflite::operator::axis_index;
 use crate::tflite::schema::Type;
@@ -119,6 +120,8 @@ pub(super) fn resize(task: &Task<'_>) -> Result<Recipe, Refusal> {
     element_bytes(task, images.input.tensor, images.output.tensor)?;
     let (from, to) = (images.input.shape, images.output.shape);
     shapes_agree(from[2] == to[2])?;
+    let is_modest = to[0].max(to[1]) <= Graph::MAX_ROWS as usize;
+    require(is_modest, "to a side of over a million pixels")?;
     let mut recipe = images.recipe(Operator::Resize, task.kind, task.even_window());
 
     // The interpreter finds the nearest pixel in `f32`.

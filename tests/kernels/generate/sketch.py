@@ -1,5 +1,7 @@
 """Builds small int8 models, tensor by tensor, with the schema that the interpreter ships."""
 
+# mypy: disable-error-code="import-not-found"
+
 import math
 import random
 import struct
@@ -7,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import flatbuffers  # type: ignore[import-not-found]
-from tflite_micro.tensorflow.lite.micro.python import schema_py_generated as schema  # type: ignore[import-not-found]
+import flatbuffers
+from tflite_micro.tensorflow.lite.micro.python import schema_py_generated as schema
 
 FORMATS = {"INT8": "b", "UINT8": "B", "INT32": "i", "FLOAT32": "f"}
 

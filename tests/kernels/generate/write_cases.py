@@ -3,6 +3,8 @@
 It needs `pip install tflite-micro==0.dev20261023182759`.
 """
 
+# mypy: disable-error-code="import-not-found"
+
 import argparse
 import math
 import random
@@ -10,11 +12,11 @@ import struct
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy  # type: ignore[import-not-found]
+import numpy
 from families import FAMILIES
 from networks import unsupported
 from sketch import Sketch, Tensor
-from tflite_micro.python.tflite_micro import runtime  # type: ignore[import-not-found]
+from tflite_micro.python.tflite_micro import runtime
 
 
 def values(rng: random.Random, count: int, is_float: bool) -> bytes:
