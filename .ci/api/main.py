@@ -10,7 +10,7 @@ import omissions
 import traits
 from rustdoc import Crate
 
-FEATURES = ["", "alloc", "defmt", "std"]
+FEATURES = ["", "alloc", "defmt", "std", "kernels", "tflite"]
 
 crate_with = functools.cache(Crate)
 
@@ -28,11 +28,11 @@ def listing_faults() -> list[str]:
 
 GATES: dict[str, Callable[[], list[str]]] = {
     "listing": listing_faults,
-    "traits": lambda: traits.faults(crate_with("defmt")),
-    "no_panic": lambda: omissions.no_panic(crate_with("")),
-    "sizes": lambda: omissions.sizes(crate_with("")),
-    "digest": lambda: omissions.digest(crate_with("")),
-    "cost": lambda: omissions.cost(crate_with("")),
+    "traits": lambda: traits.faults(crate_with("defmt,kernels")),
+    "no_panic": lambda: omissions.no_panic(crate_with("kernels")),
+    "sizes": lambda: omissions.sizes(crate_with("kernels")),
+    "digest": lambda: omissions.digest(crate_with("kernels")),
+    "cost": lambda: omissions.cost(crate_with("kernels")),
 }
 
 
