@@ -75,6 +75,11 @@ pub use {heapless, rand_core};
 #[doc = include_str!("../docs/transfers.md")]
 struct ManualExamples;
 
+#[cfg(all(doctest, feature = "tflite"))]
+#[doc = include_str!("../docs/program.md")]
+#[doc = include_str!("../docs/streaming.md")]
+struct ModelExamples;
+
 /// The traits whose methods most programs call: `use tileplan::prelude::*`.
 pub mod prelude {
     pub use crate::Plan;
