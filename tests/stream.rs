@@ -282,6 +282,28 @@ fn an_input_that_nobody_reads_lasts_for_the_first_step() {
 }
 
 #[test]
+fn a_very_tall_input_is_reused_in_few_pieces() {
+    let mut graph = Plain::default();
+    let samples = graph.input((2051, 3));
+    graph.outputs = vec![graph.rows(vec![(samples, Some([7, 5, 2, 1]))], (410, 1))];
+    let pieces = |plan: &Streamed<_, &mut [Word]>| {
+        let pieces = plan
+            .buffers()
+            .iter()
+            .filter(|buffer| buffer.layer.is_none());
+        (pieces.count(), plan.max_live())
+    };
+    let found = graph.with_graph::<u32, _>(|checked| {
+        let planner = Stream::new(&checked.unwrap()).effort(0).without_tail();
+        let mut arena = dirty_arena(planner.arena_len());
+        let plan = planner.solve(&mut arena[..]).unwrap();
+        execute(&graph, &plan, 4);
+        pieces(&plan)
+    });
+    assert!(found.is_some_and(|(pieces, live)| pieces <= 512 && live == 3 * 2051 + 412));
+}
+
+#[test]
 fn only_scattered_rows_get_room_to_be_gathered() {
     let mut graph = classifier();
     graph

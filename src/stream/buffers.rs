@@ -7,6 +7,10 @@ use crate::num::Sum;
 use crate::placement::{Buffer, BufferList};
 use crate::storage::{Records, RecordsMut, numbered};
 
+/// All of an input is alive at once, and placement slows with the square of that. Larger buffers
+/// die a little later, which costs under 0.4% of the input.
+const MOST_INPUT_BUFFERS: usize = 512;
+
 /// Fills in the holdings and the buffers' sizes. Returns the number of buffers, or `None` if their
 /// bytes add up to more than `u64` holds.
 #[inline(never)]
@@ -15,15 +19,22 @@ pub(super) fn lay_out<T: Int>(network: &Network<'_, T>, tables: &mut Tables<'_>)
     let (mut buffers, mut total, mut inputs_end) = (0usize, Sum::zero(), Sum::zero());
     for position in 0..tables.holdings.len() {
         let mut holding = tables.holdings.read(position);
-        let mut size;
+        let (mut size, mut packed_bytes): (Sum, _);
         if let Some(tensor) = network.graph.tensors().get(position) {
             size = match holding.len {
                 1 => Sum::new(tensor.bytes()),
                 _ => Sum::of(tensor.row_bytes()),
             };
+            packed_bytes = Sum::new(tensor.bytes());
+            while is_fixed(holding) && holding.len > MOST_INPUT_BUFFERS {
+                holding.len = holding.len.div_ceil(2);
+                holding.shift = holding.shift.wrapping_add(1);
+                size += size;
+            }
         } else {
             let layer = position.wrapping_sub(network.graph.tensors().len());
             size = network.scratch_before(tables.holdings.shared(), layer, usize::MAX)?;
+            packed_bytes = Sum::zero();
             holding.writer = layer.wrapping_add(1);
             holding.len = match network.kind(layer) {
                 _ if size.is_zero() => 0,
@@ -46,8 +57,9 @@ pub(super) fn lay_out<T: Int>(network: &Network<'_, T>, tables: &mut Tables<'_>)
         };
         for buffer in holding.buffers() {
             if is_fixed(holding) {
-                slot.offset = inputs_end;
-                inputs_end += size;
+                (slot.offset, slot.size) = (inputs_end, size.min(packed_bytes));
+                inputs_end += slot.size;
+                packed_bytes -= slot.size;
             }
             tables.slots.write(buffer, slot);
         }

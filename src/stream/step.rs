@@ -156,7 +156,7 @@ impl<T: Int> StepRows<'_, T> {
         let holding = self.plan.holdings.read(self.tensor);
         match self.present.len() {
             0 => Some(Interval::default()),
-            2.. if holding.len > 1 && !holding.is_input() => None,
+            2.. if !holding.is_packed() => None,
             _ => Some(self.plan.rows(self.tensor, self.present)),
         }
     }

@@ -19,8 +19,11 @@ impl<T: Int> Solved<'_, T> {
     /// The bytes of some rows of a tensor, which lie together.
     pub(super) fn rows(&self, tensor: usize, rows: Interval) -> Interval<T> {
         let (holding, row_bytes) = (self.holdings.read(tensor), self.network.row_bytes(tensor));
-        let skipped = if holding.len > 1 { 0 } else { rows.start };
-        let offset = self.slots.read(holding.buffer(rows.start)).offset;
+        let (buffer, skipped) = match holding.is_packed() {
+            true => (holding.first, rows.start),
+            false => (holding.buffer(rows.start), 0),
+        };
+        let offset = self.slots.read(buffer).offset;
         let len = Sum::of(rows.len()) * row_bytes;
         bytes_at(offset + Sum::of(skipped) * row_bytes, len)
     }

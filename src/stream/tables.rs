@@ -12,6 +12,8 @@ record! {
         len: usize,
         /// One more than the number of the layer that writes them, or 0 for an input.
         writer: usize,
+        /// The rows of a very tall input share their buffers, two to this power in each.
+        shift: usize,
     }
 }
 
@@ -21,10 +23,20 @@ impl Holding {
         self.writer == 0
     }
 
+    /// Whether each row starts where the last one ends.
+    #[inline]
+    pub(super) fn is_packed(self) -> bool {
+        self.len == 1 || self.is_input()
+    }
+
     /// The buffer that holds a row, or a step's scratch.
     #[inline]
     pub(super) fn buffer(self, row: usize) -> usize {
-        self.first.wrapping_add(if self.len > 1 { row } else { 0 })
+        self.first.wrapping_add(if self.len > 1 {
+            row.wrapping_shr(self.shift as u32)
+        } else {
+            0
+        })
     }
 
     #[inline]
@@ -180,9 +192,8 @@ impl<'a, T: Int> Network<'a, T> {
         layer: usize,
         source: &Read,
     ) -> Option<Sum> {
-        let holding = holdings.read(source.tensor());
         let span = self.slide(layer, source).map_or(1, |slide| slide.span());
-        let is_scattered = span > 1 && holding.len > 1 && !holding.is_input();
+        let is_scattered = span > 1 && !holdings.read(source.tensor()).is_packed();
         if is_scattered && self.layer(layer).is_gathered() {
             return Sum::of(span).checked_mul(self.row_bytes(source.tensor()));
         }

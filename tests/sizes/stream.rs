@@ -15,9 +15,9 @@ fn arenas_and_tables() -> Result<(), Error> {
     let plan = planner.solve([Word::ZERO; Stream::arena_bound(13, 14)])?;
     pinned! {
         Stream::arena_bound(0, 0) => 198,
-        Stream::arena_bound(1001, 703) => 143_762,
+        Stream::arena_bound(1001, 703) => 147_170,
         Stream::arena_bound(usize::MAX, 1) => usize::MAX,
-        planner.arena_len() => 1786,
+        planner.arena_len() => 1796,
         graph.lifetimes().table_len() => 5,
         plan.buffers().table_len() => 21,
         plan.get(0).unwrap().rows(0).unwrap().table_len() => 3,
