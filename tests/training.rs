@@ -1,3 +1,5 @@
+#[path = "training/limits.rs"]
+mod limits;
 mod model;
 mod support;
 

@@ -38,6 +38,14 @@ fn all_cases(criterion: &mut Criterion) -> Result<(), Error> {
     training(criterion, "random_5000", &random)?;
     outputs_only(criterion, "random_5000", &random)?;
 
+    // When costs follow bytes, almost nothing is pruned, and only the limits on work end the search.
+    let even = Vec::from_iter(random.iter().cycle().take(6 * LONG).map(|&step| {
+        let mut step = step;
+        step.cost = step.output + step.inner;
+        step
+    }));
+    training(criterion, "cost_as_bytes_30000", &even)?;
+
     let weights = Vec::from_iter((0..10_000).map(|_| below(1 << 16) >> below(16)));
     time_table::<Interval<u32>, _>(criterion, "training/weighted_irregular", || {
         Weighted::new(black_box(&weights))

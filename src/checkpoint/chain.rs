@@ -142,7 +142,6 @@ impl<'a, B: Int, C: Int> Chain<'a, B, C> {
 /// same as its steps stored one by one.
 impl<B: Int, C: Int> Steps for Chain<'_, B, C> {
     const STRETCH_OUTLIVES_NEXT: bool = true;
-    const MATCHES_AREA_RULE: bool = true;
 
     #[inline]
     fn step_count(&self) -> usize {

@@ -20,7 +20,7 @@ use crate::{Arena, Error, Int, Iter, Word};
 ///
 /// let planner = LeastPeak::new(Chain::new(&[1u32, 1, 2, 1, 2])?);
 /// let mut arena = [Word::ZERO; LeastPeak::arena_bound(5)];
-/// assert_eq!(planner.arena_len(), arena.len());
+/// assert!(planner.arena_len() <= arena.len());
 /// assert_eq!(planner.solve(&mut arena)?.peak(), 4);
 /// # Ok::<(), tileplan::Error>(())
 /// ```

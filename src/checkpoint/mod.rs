@@ -27,17 +27,14 @@
 //!
 //! - They find a plan that fits if there is one.
 //! - It is no worse than the greedy plan, which recomputes steps in order of cost per byte freed
-//!   until the peak fits.
+//!   until the peak fits. Past 16,384 steps, it may try only some of that rule's plans.
 //! - The result's `lower_bound` is a recompute that no plan within the budget can beat, and
 //!   `is_optimal` says whether the plan reaches it.
 //!
 //! The search starts with one trade-off and repeats with more until it has a proof or reaches the
 //! limit. On a long chain it stops sooner, after an amount of work that is the same on every
-//! target. A limit above the default allows more work in proportion.
-//!
-//! [`WithinBudget`] is allowed more work on chains of up to 2,048 steps. Without a proof, it also
-//! tries a slower pass that chooses its trade-offs by another rule, unless the chain is too long
-//! for that. A hard chain can therefore take some seconds at the default limit.
+//! target. A limit above the default allows more work in proportion. With the default, even
+//! 100,000 steps take only a few seconds.
 
 mod chain;
 mod decreasing;

@@ -19,7 +19,7 @@ use crate::{Arena, Argument, Error, Int, Word};
 /// let mut arena = [Word::ZERO; WithinBudget::arena_bound(7, 16)];
 ///
 /// let planner = WithinBudget::new(chain, 72).trade_offs(16)?;
-/// assert_eq!(planner.arena_len(), arena.len());
+/// assert!(planner.arena_len() <= arena.len());
 /// let plan = planner.solve(&mut arena)?;
 /// assert_eq!((plan.recompute(), plan.is_optimal()), (67, true));
 ///

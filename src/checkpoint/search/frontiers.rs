@@ -1,6 +1,6 @@
 //! For each cut, the trade-offs between bytes held and cost that no other beats on both.
 
-use super::Cut;
+use super::cut::Cut;
 use super::moves::Move;
 use super::relaxation::Relaxation;
 use crate::num::{Num, Sum};
@@ -23,8 +23,6 @@ pub(super) enum Survivor {
     Leanest,
     /// One that is as good as each. It may belong to no plan, so it gives only a lower bound.
     Ideal,
-    /// The one that alone beats the largest area. A pass with this rule prunes nothing.
-    Broadest,
 }
 
 pub(super) struct Frontiers<'a> {
@@ -49,7 +47,30 @@ pub(super) struct Frontiers<'a> {
     pub(super) end: usize,
 }
 
-impl Frontiers<'_> {
+impl<'a> Frontiers<'a> {
+    #[inline(always)]
+    pub(super) fn new(
+        cuts: RecordsMut<'a, Cut>,
+        states: RecordsMut<'a, State>,
+        relaxation: Relaxation<'a>,
+        budget: Sum,
+    ) -> Self {
+        Self {
+            cuts,
+            states,
+            relaxation,
+            budget,
+            width: 1,
+            cutoff: Sum::zero(),
+            forgotten: Sum::zero(),
+            survivor: Survivor::Promising,
+            work: Work::zero(),
+            cut: 0,
+            first: 0,
+            end: 0,
+        }
+    }
+
     /// Where the states of a finished cut start and end.
     #[inline]
     fn bounds(&self, cut: usize) -> (usize, usize) {
@@ -104,8 +125,7 @@ impl Frontiers<'_> {
                 self.keep_if_cheaper(old, &mut filled, &mut cheapest);
                 waiting = waiting.wrapping_add(1);
             }
-            if cheapest.is_some_and(|cost| cost <= state.cost)
-                || (self.survivor != Survivor::Broadest && self.estimate(state) > self.cutoff)
+            if cheapest.is_some_and(|cost| cost <= state.cost) || self.estimate(state) > self.cutoff
             {
                 continue;
             }
@@ -126,7 +146,7 @@ impl Frontiers<'_> {
             }
             self.end = filled;
         }
-        self.work += Work::of(filled.wrapping_sub(self.first)) + Work::one();
+        self.work += Work::of(filled.wrapping_sub(self.first));
     }
 
     #[inline(always)]
@@ -152,7 +172,7 @@ impl Frontiers<'_> {
         // The bits of a distance from `lowest` that tell its band.
         let mut band_bits = Sum::new(u64::MAX);
         while range >= Sum::of(self.width) {
-            (range, band_bits) = (range.shifted_down(1), band_bits + band_bits);
+            (range, band_bits) = (range.shifted_down(1), band_bits.wrapping_add(band_bits));
         }
         let (mut filled, mut best_estimate) = (self.first, None);
         for position in self.first.wrapping_add(1)..self.end {

@@ -2,11 +2,16 @@
 
 use core::cmp::Ordering;
 
-use super::Cut;
+use super::cut::Cut;
 use super::steps::{Mark, Steps, score};
 use crate::num::Sum;
 use crate::storage::{RecordsMut, arena_layout, heap_sort, numbered};
 use crate::{Word, checkpoint::Score};
+
+/// Once it has scored this many steps, it tries only some of the plans that are left.
+const MOST_WORK: u32 = 1 << 28;
+/// Each of those recomputes at least one more step in this many.
+const LATE_ROUNDS: usize = 64;
 
 arena_layout! {
     /// The last step is in neither list, since it is always stored.
@@ -44,7 +49,7 @@ pub(super) fn plan<S: Steps>(
 
     let mut best = None;
     for joins in [true, false] {
-        let mut taken = 0usize;
+        let (mut taken, mut work_left) = (0usize, MOST_WORK);
         loop {
             let is_taken = |position: usize| ranks.get(position).is_some_and(|rank| rank < taken);
             // Steps that are held until the last one runs may as well be stored.
@@ -72,12 +77,19 @@ pub(super) fn plan<S: Steps>(
             if excess.is_zero() || taken == candidates {
                 break;
             }
+            work_left = work_left.saturating_sub(cuts.len() as u32);
+            let least_taken = taken.wrapping_add(if work_left == 0 {
+                candidates / LATE_ROUNDS
+            } else {
+                0
+            });
             // No plan can fit before the steps added might free the excess.
             while let Some(position) = steps_by_rank.get(taken).filter(|_| !excess.is_zero()) {
                 let (step, next) = (steps.step(position), steps.step(position.wrapping_add(1)));
                 excess = excess.saturating_sub(step.input + step.inner + next.input);
                 taken = taken.wrapping_add(1);
             }
+            taken = taken.max(least_taken).min(candidates);
         }
         if S::STRETCH_OUTLIVES_NEXT {
             break;

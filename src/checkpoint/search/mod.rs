@@ -4,56 +4,28 @@
 //! growing width go through the cuts and keep each one's best trade-offs. A pass drops the states
 //! that cannot finish within the budget, and those that the relaxation shows cannot beat the best
 //! plan so far. One that had room for all the others proves that plan optimal.
-//!
-//! Without a proof, a `Chain` gets one more pass, which prunes nothing and thins by area.
 
-mod area;
+mod cut;
 mod frontiers;
 mod greedy;
 mod moves;
+mod needs;
 mod passes;
 mod relaxation;
 mod steps;
+mod units;
 
+pub(super) use passes::DEFAULT_TRADE_OFFS;
 pub(super) use steps::{Mark, Step, Steps, score};
 
-use self::frontiers::State;
+use self::cut::Cut;
+use self::frontiers::{Frontiers, State};
 use self::passes::Search;
-use self::relaxation::RANGE;
+use self::relaxation::{RANGE, Relaxation};
 use super::Score;
 use crate::num::Sum;
-use crate::storage::{Records, arena_layout, checked_len, record};
+use crate::storage::{Records, arena_layout, checked_len};
 use crate::{Arena, Error, Word};
-
-pub(super) const DEFAULT_TRADE_OFFS: usize = 4096;
-
-record! {
-    /// Where a cut's states end, and what the best plan so far does with the step after it. They
-    /// share a word, since an arena holds fewer than 2^30 states.
-    struct Cut { packed: Word }
-}
-
-impl Cut {
-    #[inline]
-    fn new(states_end: usize, mark: Mark) -> Self {
-        let packed = Word(Word::at(states_end).0 << 2 | mark as u32);
-        Self { packed }
-    }
-
-    #[inline]
-    fn states_end(self) -> usize {
-        Word(self.packed.0 >> 2).index()
-    }
-
-    #[inline]
-    fn mark(self) -> Mark {
-        match self.packed.0 & 3 {
-            0 => Mark::Stored,
-            1 => Mark::StartsStretch,
-            _ => Mark::ContinuesStretch,
-        }
-    }
-}
 
 arena_layout! {
     /// The front of the arena, which is enough to tell whether any plan fits.
@@ -113,7 +85,7 @@ const fn reachable(trade_offs: usize, steps: usize) -> usize {
 /// The least peak of any plan. It leaves what [`solve`] needs at the front of `words`.
 pub(super) fn least_peak(steps: &impl Steps, mut words: &mut [Word]) -> Sum {
     let front: Front<'_> = Front::carve(&mut words, steps.step_count());
-    moves::find_needs(steps, front.needs)
+    needs::find(steps, front.needs)
 }
 
 /// Runs [`least_peak`] before the arena grows any further, and refuses a budget below it. Returns
@@ -169,7 +141,11 @@ pub(super) fn solve<'a>(
     let mut back: Back<'_> = Back::carve(&mut words, count, width);
     let scratch = back.states.0.as_flattened_mut();
     let greedy = greedy::plan(steps, budget, &mut back.cuts, scratch);
-    let mut search = Search::new(steps, budget, needs.shared(), back, greedy);
+    let first =
+        greedy.unwrap_or_else(|| needs::any_plan(steps, needs.shared(), budget, &mut back.cuts));
+    let relaxation = Relaxation::new(back.outlooks, back.prices);
+    let frontiers = Frontiers::new(back.cuts, back.states, relaxation, budget);
+    let mut search = Search::new(steps, needs.shared(), frontiers, first);
     let lower_bound = search.run(width).wide();
     Found {
         cuts: search.into_cuts(),

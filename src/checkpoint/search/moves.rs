@@ -1,8 +1,7 @@
-//! The moves that lead from one cut to a later one. Cut `i` lies before step `i`.
+//! The moves that lead from one cut to a later one.
 
-use super::steps::{Step, Steps};
+use super::steps::Steps;
 use crate::num::Sum;
-use crate::storage::RecordsMut;
 
 /// A stretch, stored steps, or a stretch and then a stored step.
 #[derive(Clone, Copy, Default)]
@@ -75,41 +74,4 @@ pub(super) fn each_move_to<S: Steps>(
             }
         }
     }
-}
-
-/// Sets each cut's need: the least bytes, above those held there, with which the rest of the chain
-/// can run. Returns that of the first cut, which is the least peak.
-#[inline(never)]
-pub(super) fn find_needs<S: Steps>(steps: &S, mut needs: RecordsMut<'_, Sum>) -> Sum {
-    let mut least = Sum::zero();
-    for start in (0..needs.len()).rev() {
-        let if_stored = |position: usize, step: &Step| {
-            // Nothing is needed after the last step.
-            let later = needs.get(position.wrapping_add(1)).unwrap_or_default();
-            step.peak.max(step.inner + later)
-        };
-        let mut step = steps.step(start);
-        least = step.entry + if_stored(start, &step);
-        let input = step.input;
-        let (mut held, mut inside) = (input, input + step.peak);
-        for end in start.wrapping_add(1)..needs.len() {
-            held += step.inner;
-            step = steps.step(end);
-            held += step.entry;
-            let with_next = inside.max(held + step.peak);
-            let mut after = step.entry_after_stretch + if_stored(end, &step);
-            if S::STRETCH_OUTLIVES_NEXT {
-                inside = with_next;
-            } else {
-                after = after.min(needs.read(end));
-            }
-            if inside >= least {
-                break;
-            }
-            least = least.min(inside.max(input + after));
-            inside = with_next;
-        }
-        needs.write(start, least);
-    }
-    least
 }

@@ -1,30 +1,34 @@
 //! Passes through the cuts, each wider than the last, and the way back to the plan that one found.
 
+use super::cut::Cut;
 use super::frontiers::{Frontiers, State, Survivor, Work};
 use super::moves::each_move_to;
-use super::relaxation::Relaxation;
 use super::steps::{Mark, Steps};
-use super::{Back, Cut, DEFAULT_TRADE_OFFS};
+use super::units::bits;
 use crate::num::Sum;
 use crate::storage::Records;
+
+pub(crate) const DEFAULT_TRADE_OFFS: usize = 4096;
 
 /// Each pass is 2^2 times as wide as the one before.
 const GROWTH_BITS: u32 = 2;
 /// For each trade-off allowed, the passes look at about 2^13 moves and states in all.
 const WORK_BITS: u32 = 13;
-/// Up to this many steps, a search may get all the work there is.
+/// Up to this many steps, a search that is sure to end in a proof gets all the work there is.
 const SHORT_CHAIN: usize = 2048;
 /// A better lower bound is worth its time if the bounds are further apart than one part in 2^8.
 const GAP_BITS: u32 = 8;
-/// The pass that prunes nothing may thin only if its moves times its width are at most this.
-const MOST_UNPRUNED_WORK: u32 = 1 << 28;
+/// The first pass improves most on the greedy plan, so it may take this much work at any limit.
+const FIRST_PASS_WORK: u64 = 1 << 27;
+/// It looks at stretches of this many steps however little work is left.
+const SHORT_STRETCH: usize = 16;
 
 pub(super) struct Search<'a, 'n, S> {
     steps: &'n S,
     needs: Records<'n, Sum>,
     frontiers: Frontiers<'a>,
-    /// The recompute of the plan that the cuts are marked with, if they are.
-    best: Option<Sum>,
+    /// The recompute of the plan that the cuts are marked with.
+    best: Sum,
     lower: Sum,
 }
 
@@ -32,30 +36,16 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
     #[inline(always)]
     pub(super) fn new(
         steps: &'n S,
-        budget: Sum,
         needs: Records<'n, Sum>,
-        back: Back<'a>,
-        best: Option<Sum>,
+        frontiers: Frontiers<'a>,
+        best: Sum,
     ) -> Self {
         Self {
             steps,
             needs,
+            frontiers,
             best,
             lower: Sum::zero(),
-            frontiers: Frontiers {
-                cuts: back.cuts,
-                states: back.states,
-                relaxation: Relaxation::new(back.outlooks, back.prices),
-                budget,
-                width: 1,
-                cutoff: Sum::new(u64::MAX),
-                forgotten: Sum::zero(),
-                survivor: Survivor::Promising,
-                work: Work::zero(),
-                cut: 0,
-                first: 0,
-                end: 0,
-            },
         }
     }
 
@@ -66,49 +56,18 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
     /// Improves on the best plan, and returns a lower bound on the recompute of all that fit.
     #[inline(always)]
     pub(super) fn run(&mut self, most_width: usize) -> Sum {
-        self.run_pruned(most_width);
-        if S::MATCHES_AREA_RULE && self.best != Some(self.lower) {
-            let is_affordable = self.is_affordable(most_width);
-            let frontiers = &mut self.frontiers;
-            (frontiers.width, frontiers.survivor) = (most_width, Survivor::Broadest);
-            frontiers.cutoff = Sum::new(u64::MAX);
-            let most_work = Work::of(if is_affordable { u32::MAX } else { 0 });
-            if (is_affordable || self.needs.len() <= SHORT_CHAIN) && self.fill_cuts(most_work) {
-                self.trace_best();
-            }
-        }
-        self.lower
-    }
-
-    /// Whether a pass of this width that prunes nothing would take little enough work.
-    #[inline(never)]
-    fn is_affordable(&self, width: usize) -> bool {
-        let mut left = Some(MOST_UNPRUNED_WORK);
-        let width = u32::try_from(width).unwrap_or(u32::MAX);
-        for cut in 1..self.needs.len() {
-            each_move_to(self.steps, (0, cut), self.frontiers.budget, &mut |_| {
-                left = left.and_then(|left| left.checked_sub(width));
-                left.is_some()
-            });
-        }
-        left.is_some()
-    }
-
-    #[inline(always)]
-    fn run_pruned(&mut self, most_width: usize) {
         let (steps, needs, budget) = (self.steps, self.needs, self.frontiers.budget);
         (self.frontiers.relaxation).use_one_price(steps, needs, budget);
         let most_work = self.most_work(most_width);
         loop {
             let work_before = self.frontiers.work;
             if self.set_cutoff() || !self.fill_cuts(most_work) {
-                return;
+                return self.lower;
             }
             self.trace_best();
-            let best = self.best.unwrap_or_default();
-            let is_far = best - self.lower > self.lower.shifted_down(GAP_BITS);
+            let is_far = self.best - self.lower > self.lower.shifted_down(GAP_BITS);
             let frontiers = &mut self.frontiers;
-            // Width 1 says little of the next pass, since it may have had no plan to prune with.
+            // Width 1 says little of the next pass, since it had a poor plan to prune with.
             let has_time = frontiers.width == 1
                 || frontiers.work - work_before
                     <= most_work
@@ -128,7 +87,7 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
                 Survivor::Promising if is_far => Survivor::Leanest,
                 // Where a few whole steps make the gap, no price closes it, but this pass does.
                 Survivor::Leanest if is_far => Survivor::Ideal,
-                _ => return,
+                _ => return self.lower,
             };
         }
     }
@@ -142,10 +101,8 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
             bytes | step.input | step.inner
         });
         let sizes = (self.frontiers.budget).shifted_down(bytes.wide().trailing_zeros());
-        let can_prove = sizes < Sum::of(most_width);
-        // With less work, the area rule would often win on chains too long for its own pass.
-        let gets_most = (can_prove || S::MATCHES_AREA_RULE) && self.needs.len() <= SHORT_CHAIN;
-        let trade_offs = if gets_most { MOST } else { most_width as u64 };
+        let can_prove = sizes < Sum::of(most_width) && self.needs.len() <= SHORT_CHAIN;
+        let trade_offs = if can_prove { MOST } else { most_width as u64 };
         Work::new(trade_offs.clamp(DEFAULT_TRADE_OFFS as u64, MOST) << WORK_BITS)
     }
 
@@ -154,16 +111,13 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
     fn set_cutoff(&mut self) -> bool {
         let relaxation = &self.frontiers.relaxation;
         let estimate = relaxation.estimate(0, self.frontiers.budget, Sum::zero());
-        self.lower = self.lower.max(relaxation.least_cost(estimate));
-        if let Some(best) = self.best {
-            self.frontiers.cutoff = relaxation.scaled(best - Sum::one());
-        }
-        self.best == Some(self.lower)
+        self.lower = self.lower.max(relaxation.units.least_cost(estimate));
+        self.frontiers.cutoff = relaxation.units.cost(self.best.saturating_sub(Sum::one()));
+        self.best == self.lower
     }
 
     /// Builds the frontier of every cut but the last. A pass wider than 1 gives up, and returns
-    /// false, once it runs out of work or of room for states. Work does not stop one that has
-    /// neither pruned nor thinned, since that is on its way to a proof.
+    /// false, once it runs out of work or of room for states.
     #[inline(never)]
     fn fill_cuts(&mut self, most_work: Work) -> bool {
         let (steps, frontiers) = (self.steps, &mut self.frontiers);
@@ -175,10 +129,13 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
         let (mut oldest, mut since) = (0usize, Sum::zero());
         for cut in 1..self.needs.len() {
             let free = frontiers.states.len().wrapping_sub(frontiers.end);
-            let is_exhaustive =
-                frontiers.survivor == Survivor::Broadest && !frontiers.forgotten.is_zero();
-            let is_spent = frontiers.work > most_work && !is_exhaustive;
-            if (is_spent || free / 2 < frontiers.width) && frontiers.width > 1 {
+            if frontiers.width == 1 {
+                let longest = longest_stretch(frontiers.work, self.needs.len().wrapping_sub(cut));
+                while cut.wrapping_sub(oldest) > longest {
+                    (oldest, since) = (oldest.wrapping_add(1), since - steps.step(oldest).cost);
+                    frontiers.forgotten = Sum::zero();
+                }
+            } else if frontiers.work > most_work || free / 2 < frontiers.width {
                 return false;
             }
             let later = self.needs.read(cut);
@@ -186,12 +143,9 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
                 let need = by.need.max(by.added + later);
                 if need <= budget {
                     frontiers.extend(by, budget - need);
-                    if S::MATCHES_AREA_RULE && frontiers.survivor == Survivor::Broadest {
-                        frontiers.thin_by_area();
-                    } else {
-                        frontiers.thin();
-                    }
+                    frontiers.thin();
                 }
+                frontiers.work += Work::one();
                 true
             });
             frontiers.close();
@@ -215,20 +169,19 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
     }
 
     /// Takes the lower bound that the pass has proved, and its plan if that is the best so far.
-    /// With no plan to beat, a pass always finds one, since each of its states can finish.
     #[inline(never)]
     fn trace_best(&mut self) {
         let mut cut = self.needs.len();
         let mut arrival = self.cheapest_arrival(cut, None);
-        let found = arrival.as_ref().map(|arrival| arrival.cost);
-        let is_better = found.is_some_and(|found| self.best.is_none_or(|best| found < best));
-        let least = if is_better { found } else { self.best };
-        let forgotten = (self.frontiers.relaxation).least_cost(self.frontiers.forgotten);
-        self.lower = self.lower.max(forgotten.min(least.unwrap_or_default()));
-        if !is_better || self.frontiers.survivor == Survivor::Ideal {
+        let least = arrival
+            .as_ref()
+            .map_or(self.best, |found| found.cost.min(self.best));
+        let forgotten = (self.frontiers.relaxation.units).least_cost(self.frontiers.forgotten);
+        self.lower = self.lower.max(forgotten.min(least));
+        if least == self.best || self.frontiers.survivor == Survivor::Ideal {
             return;
         }
-        self.best = found;
+        self.best = least;
         while let Some(Arrival {
             from,
             start,
@@ -282,6 +235,17 @@ impl<'a, 'n, S: Steps> Search<'a, 'n, S> {
         });
         cheapest
     }
+}
+
+/// The first pass shares its work among the cuts, by leaving out the longest stretches.
+fn longest_stretch(work: Work, cuts_left: usize) -> usize {
+    let work_left = Work::new(FIRST_PASS_WORK)
+        .saturating_sub(work)
+        .shifted_down(2);
+    work_left
+        .shifted_down(bits(Sum::of(cuts_left)))
+        .index()
+        .max(SHORT_STRETCH)
 }
 
 /// A state, the bounds of a move from it, and the cost after that move.

@@ -10,6 +10,7 @@
 
 use super::moves::each_move_to;
 use super::steps::Steps;
+use super::units::{Units, VALUE_BITS, bits};
 use crate::num::Sum;
 use crate::storage::{Records, RecordsMut};
 
@@ -22,8 +23,10 @@ const RANGE_BITS: u32 = 5;
 /// those among the last steps are then visited, since no earlier one comes near such a budget.
 const STRETCH_BITS: u32 = 11;
 const LAST_STEPS: usize = 1024;
-/// A scaled cost and a priced number of bytes each stay below 2^60, so their sums cannot overflow.
-const SPARE_BITS: u32 = 4;
+/// Whatever the budget, no more moves than this are visited.
+const MOST_MOVES: u32 = 1 << 25;
+/// Costs lose 3 bits at a time, at most this often. By then one unit of bytes can outweigh them all.
+const COARSENINGS: u32 = 14;
 
 pub(super) struct Relaxation<'a> {
     /// For each cut but the last, a row with its outlook at each price.
@@ -32,11 +35,11 @@ pub(super) struct Relaxation<'a> {
     single: Sum,
     /// The rising prices of a range, or nothing if the table has no room for one.
     range: RecordsMut<'a, Sum>,
-    /// Costs are *scaled* up by this many bits, so that a whole number is a fine enough price.
-    cost_shift: u32,
+    /// Outlooks and estimates are in these.
+    pub(super) units: Units,
 }
 
-/// The rest of a plan: its scaled cost plus its priced bytes, and those bytes.
+/// The rest of a plan: its cost plus its priced bytes, and those bytes.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Rest {
     value: Sum,
@@ -50,7 +53,7 @@ impl<'a> Relaxation<'a> {
             row_len: 1,
             single: Sum::zero(),
             range,
-            cost_shift: 0,
+            units: Units::default(),
         }
     }
 
@@ -66,18 +69,17 @@ impl<'a> Relaxation<'a> {
         let total_cost = (0..needs.len()).fold(Sum::zero(), |total, position| {
             total + steps.step(position).cost
         });
-        let free_bits = |total: Sum| total.wide().leading_zeros().checked_sub(SPARE_BITS);
-        // Totals too large to scale leave the price at 0, which is valid but rules little out.
-        let (mut low, mut high) = (Sum::zero(), Sum::zero());
-        if let (Some(cost_bits), Some(byte_bits)) =
-            (free_bits(total_cost), free_bits(steps.most_bytes()))
-        {
-            self.cost_shift = cost_bits;
-            high = Sum::new(1u64.wrapping_shl(byte_bits) >> RANGE_BITS);
-        }
-        // If even the highest price is too low, costs have to be scaled less.
-        while self.find_outlooks(steps, needs, high, 0) > budget && self.cost_shift > 0 {
-            self.cost_shift = self.cost_shift.saturating_sub(3);
+        self.units = Units::new(total_cost, steps.most_bytes());
+        let budget = self.units.bytes(budget);
+        let price_bits =
+            (VALUE_BITS - RANGE_BITS).wrapping_sub(bits(self.units.bytes(steps.most_bytes())));
+        let (mut low, mut high) = (Sum::zero(), Sum::new(1u64.wrapping_shl(price_bits)));
+        // If even the highest price is too low, costs have to count for less.
+        for _ in 0..COARSENINGS {
+            if self.find_outlooks(steps, needs, high, 0) <= budget {
+                break;
+            }
+            self.units.coarsen_costs(3);
         }
         while high - low > tolerance(low, needs.len()) {
             let middle = (low + high).shifted_down(1);
@@ -99,9 +101,10 @@ impl<'a> Relaxation<'a> {
         price: Sum,
         column: usize,
     ) -> Sum {
+        let units = self.units;
         let holding = |rest: Rest, bytes: Sum| Rest {
-            value: rest.value + price * bytes,
-            bytes: rest.bytes + bytes,
+            value: rest.value + price * units.bytes(bytes),
+            bytes: rest.bytes + units.bytes(bytes),
         };
         // The best rest from a cut, if the step before is stored and if it is recomputed.
         let (mut after_stored, mut after_recomputed) = (Rest::default(), None::<Rest>);
@@ -112,7 +115,7 @@ impl<'a> Relaxation<'a> {
             after_stored = holding(stored, step.entry);
             let mut best = holding(stored, step.entry_after_stretch);
             if let Some(mut recomputed) = after_recomputed {
-                recomputed.value += self.scaled(step.cost);
+                recomputed.value += self.units.cost(step.cost);
                 after_stored = after_stored.min(holding(recomputed, step.input));
                 best = best.min(recomputed);
             }
@@ -135,12 +138,13 @@ impl<'a> Relaxation<'a> {
             return;
         }
         self.set_range(needs.len());
-        let mean_bytes = steps.most_bytes().shifted_down(bits(needs.len()));
+        let mean_bytes = steps.most_bytes().shifted_down(bits(Sum::of(needs.len())));
         let is_loose = budget.shifted_down(STRETCH_BITS) > mean_bytes;
         let first = needs
             .len()
             .saturating_sub(if is_loose { LAST_STEPS } else { usize::MAX });
-        self.follow_moves(steps, needs, budget, first);
+        let first = self.follow_moves(steps, needs, budget, first);
+        self.table.between(0, self.row(first)).fill(Sum::zero());
         if first > 0 {
             for column in 0..RANGE {
                 self.find_outlooks(steps, needs, self.range.read(column), column);
@@ -165,7 +169,8 @@ impl<'a> Relaxation<'a> {
         self.row_len = RANGE;
     }
 
-    /// Sets the range's outlooks from the cut `first` on, and zeroes those before it.
+    /// Sets the range's outlooks from the last cut back to `first`, or until it has seen too many
+    /// moves. Returns the cut that it reached.
     ///
     /// A move is only possible where the room is at least its need. So its outlook at one price,
     /// plus that need at the difference in price, is also an outlook at a higher price.
@@ -176,23 +181,28 @@ impl<'a> Relaxation<'a> {
         needs: Records<'_, Sum>,
         budget: Sum,
         first: usize,
-    ) {
+    ) -> usize {
         self.table.fill(Sum::new(u64::MAX));
-        self.table.between(0, self.row(first)).fill(Sum::zero());
+        let mut moves_left = MOST_MOVES;
         for last in (first..needs.len()).rev() {
             let cut = last.wrapping_add(1);
+            if moves_left == 0 {
+                return cut;
+            }
             // The last cut has neither a need nor outlooks, which reads as 0.
             let later = needs.get(cut).unwrap_or_default();
             each_move_to(steps, (first, cut), budget, &mut |by| {
                 let (from, to) = (self.row(by.start), self.row(cut));
-                let (cost, need) = (self.scaled(by.cost), by.need.max(by.added + later));
+                let (cost, need) = (self.units.cost(by.cost), by.need.max(by.added + later));
+                let (need, added) = (self.units.bytes(need), self.units.bytes(by.added));
+                moves_left = moves_left.saturating_sub(1);
                 // The most by which an outlook so far exceeds the priced need.
                 let mut excess = cost;
                 for column in 0..RANGE {
                     let price = self.range.read(column);
                     let after = self.table.get(to.wrapping_add(column)).unwrap_or_default();
                     excess =
-                        excess.max((cost + after + price * by.added).saturating_sub(price * need));
+                        excess.max((cost + after + price * added).saturating_sub(price * need));
                     self.table.update(from.wrapping_add(column), |outlook| {
                         *outlook = (excess + price * need).min(*outlook);
                     });
@@ -200,6 +210,7 @@ impl<'a> Relaxation<'a> {
                 true
             });
         }
+        first
     }
 
     #[inline]
@@ -207,23 +218,11 @@ impl<'a> Relaxation<'a> {
         cut.wrapping_mul(self.row_len)
     }
 
-    #[inline]
-    pub(super) fn scaled(&self, cost: Sum) -> Sum {
-        Sum::new(cost.wide().wrapping_shl(self.cost_shift))
-    }
-
-    /// The least whole cost that an estimate allows.
-    #[inline(never)]
-    pub(super) fn least_cost(&self, estimate: Sum) -> Sum {
-        let floor = estimate.shifted_down(self.cost_shift);
-        floor + Sum::new((self.scaled(floor) < estimate).into())
-    }
-
-    /// A scaled lower bound on the recompute of any plan that fits, and that has reached `cut` at
+    /// A lower bound on the recompute of any plan that fits, and that has reached `cut` at
     /// this `cost` and with this much `room`.
     #[inline(never)]
     pub(super) fn estimate(&self, cut: usize, room: Sum, cost: Sum) -> Sum {
-        let row = self.row(cut);
+        let (row, room) = (self.row(cut), self.units.bytes(room));
         let outlook = |column: usize| self.table.read(row.wrapping_add(column));
         let allowed = |column: usize| self.range.read(column) * room;
         // The bound rises and then falls with the price.
@@ -242,7 +241,7 @@ impl<'a> Relaxation<'a> {
         } else {
             allowed(low)
         };
-        self.scaled(cost) + outlook(low).saturating_sub(allowed)
+        self.units.cost(cost) + outlook(low).saturating_sub(allowed)
     }
 }
 
@@ -250,10 +249,6 @@ impl<'a> Relaxation<'a> {
 #[inline(never)]
 fn tolerance(price: Sum, steps: usize) -> Sum {
     price
-        .shifted_down(bits(steps).wrapping_add(4))
+        .shifted_down(bits(Sum::of(steps)).wrapping_add(4))
         .max(Sum::one())
-}
-
-fn bits(count: usize) -> u32 {
-    usize::BITS.wrapping_sub(count.leading_zeros())
 }

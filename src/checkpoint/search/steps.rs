@@ -24,8 +24,6 @@ pub(crate) trait Steps {
     /// Whether a stretch is still held while the stored step after it runs. If so, two stretches
     /// cannot adjoin.
     const STRETCH_OUTLIVES_NEXT: bool;
-    /// Whether the plan must be as good as the one that thinning by area finds.
-    const MATCHES_AREA_RULE: bool = false;
 
     fn step_count(&self) -> usize;
     fn step(&self, position: usize) -> Step;

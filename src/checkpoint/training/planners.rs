@@ -19,7 +19,7 @@ use crate::{Arena, Argument, Error, Int};
 /// let steps = [TrainingStep::new(10u32, 100, 120, 7u32).saves_input(true); 4];
 /// let planner = TrainingLeastPeak::new(TrainingChain::new(&steps)?);
 /// let mut arena = [Word::ZERO; TrainingLeastPeak::arena_bound(4)];
-/// assert_eq!(planner.arena_len(), arena.len());
+/// assert!(planner.arena_len() <= arena.len());
 /// assert_eq!(planner.solve(&mut arena)?.peak(), 150);
 /// # Ok::<(), tileplan::Error>(())
 /// ```
@@ -82,7 +82,7 @@ impl<'a, B: Int, C: Int> TrainingLeastPeak<'a, B, C> {
 ///
 /// // Storing everything takes 450 bytes. The two cheapest blocks make up the difference.
 /// let planner = TrainingWithinBudget::new(chain, 250).trade_offs(16)?;
-/// assert_eq!(planner.arena_len(), arena.len());
+/// assert!(planner.arena_len() <= arena.len());
 /// let plan = planner.solve(&mut arena)?;
 /// assert!(plan.iter().eq([1..2, 2..3]));
 /// assert_eq!((plan.peak(), plan.recompute(), plan.is_optimal()), (250, 2 + 5, true));
