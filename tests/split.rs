@@ -169,13 +169,13 @@ proptest! {
     }
 
     #[test]
-    fn totals_out_of_order_give_a_partition_or_an_error(totals in vec(-9..99i8, 1..20), count in 1..9usize) {
-        let (first, last) = (totals[0], totals[totals.len() - 1]);
-        match Bottleneck::from_totals(&totals, count) {
-            Ok(split) => prop_assert!(split.iter().flat_map(Range::from).eq(0..totals.len() - 1)),
-            Err(error) if first.min(last) < 0 => prop_assert_eq!(error, Error::Negative(Argument::Totals)),
-            Err(error) => prop_assert!(error == Error::TotalsDecrease && last < first),
-        }
+    fn totals_out_of_order_are_refused(mut totals in vec(0..99i8, 2..70), at in any::<prop::sample::Index>(), fall in 1..9i8, count in 1..9usize) {
+        totals.sort();
+        let at = at.index(totals.len() - 1);
+        totals[at + 1] = totals[at] - fall;
+        let is_negative = totals[totals.len() - 1] < 0;
+        let expected = if is_negative { Error::Negative(Argument::Totals) } else { Error::TotalsDecrease };
+        prop_assert_eq!(Bottleneck::from_totals(&totals, count).err(), Some(expected));
     }
 }
 
@@ -410,6 +410,10 @@ fn bad_arguments_are_named() {
         (shares.grain(0).err(), Zero(A::Grain)),
         (Bottleneck::new(&[1], 0).err(), Zero(A::Parts)),
         (Bottleneck::new(&[1, -1i64], 1).err(), Negative(A::Weights)),
+        (
+            Bottleneck::from_totals(&[0, 5, 3, 8], 2).err(),
+            Error::TotalsDecrease,
+        ),
         (
             Bottleneck::<u8>::from_totals(&[], 1).err(),
             Error::Empty(A::Totals),

@@ -68,18 +68,23 @@ impl<'a, W: Int> Bottleneck<'a, W> {
     }
 
     /// Splits items given by running totals from any base, such as a CSR row pointer, in
-    /// O(parts × log items × log(total weight)). [Example](Self#example).
+    /// O(items + parts × log items × log(total weight)). [Example](Self#example).
     ///
-    /// There is one total more than there are items. Checking their order would mean reading them
-    /// all, so it is trusted: totals out of order give some partition, or an error.
+    /// There is one total more than there are items.
     ///
     /// # Errors
-    /// If `parts` is 0, there are no totals, or the first is negative or above the last.
+    /// If `parts` is 0, there are no totals, the first or last is negative, or one is below the one
+    /// before it.
     pub fn from_totals(totals: &'a [W], parts: usize) -> Result<Self, Error> {
         let (&last, others) = totals.split_last().ok_or(Error::Empty(Argument::Totals))?;
         let base = non_negative(read(totals, 0), Argument::Totals)?;
-        let total = non_negative(last, Argument::Totals)?.checked_sub(base);
-        let total = total.ok_or(Error::TotalsDecrease)?;
+        let end = non_negative(last, Argument::Totals)?;
+        // With no early exit, this vectorises.
+        let pairs = others.iter().zip(between(totals, 1, totals.len()));
+        if pairs.fold(false, |falls, (total, next)| falls | (next < total)) {
+            return Err(Error::TotalsDecrease);
+        }
+        let total = end.wrapping_sub(base);
         Self::search(totals, others.len(), parts, total, |end| {
             let weight = Num::of(read(totals, end)) - Num::new(base);
             let less = (!weight.is_zero()).then(|| weight - Num::one())?;
@@ -185,7 +190,13 @@ impl Reach {
         // No limit is above the last total, so the totals' own width is enough.
         let end = last_total_within(totals, start, last_end, Num::new(limit.wide()));
         let base = Num::<W>::of(read(totals, start));
-        let weight_to = |end| Sum::new((Num::of(read_or_default(totals, end)) - base).wide());
+        let weight_to = |end| {
+            Sum::new(
+                Num::of(read_or_default(totals, end))
+                    .wrapping_sub(base)
+                    .wide(),
+            )
+        };
         Self {
             end,
             weight: weight_to(end),
