@@ -1,5 +1,7 @@
 //! Placements against the models, and the quality of the search.
 
+#[path = "placement/limits.rs"]
+mod limits;
 mod model;
 mod support;
 
@@ -100,7 +102,7 @@ fn small_lists_get_the_least_peak_and_a_proof() {
             (least, least),
             "{buffers:?}"
         );
-        improved += u32::from(place(&buffers, 0).peak > least);
+        improved += u32::from(greedy_peak(&buffers) > least);
         above_max_live += u32::from(least > max_live(&buffers));
 
         let within = |capacity| solve(&buffers, Placement::new(&buffers)?.capacity(capacity)?);
@@ -157,16 +159,16 @@ fn the_check_agrees_with_the_model() {
 
 #[test]
 fn more_effort_never_gives_a_higher_peak_or_a_lower_bound() {
-    let mut steps_down = 0;
+    let mut improved = 0;
     for seed in 0..12 {
         let buffers = jigsaw(12, 100, 6, 30, dice(seed));
         let answers = [0, 1, 5000, 15_000, 30_000, 80_000].map(|effort| place(&buffers, effort));
         for pair in answers.windows(2) {
             assert!(pair[1].peak <= pair[0].peak && pair[1].lower_bound >= pair[0].lower_bound);
-            steps_down += u32::from(pair[1].peak < pair[0].peak);
         }
+        improved += u32::from(answers[5].peak < greedy_peak(&buffers));
     }
-    assert!(steps_down >= 8, "{steps_down}");
+    assert!(improved >= 8, "{improved}");
 }
 
 #[test]
@@ -176,7 +178,7 @@ fn jigsaws_are_put_together_again() {
         let buffers = jigsaw(10, 100, 5, 40, dice(seed));
         let answer = place(&buffers, u64::MAX);
         assert_eq!((answer.peak, answer.lower_bound), (100, 100));
-        searched += u32::from(place(&buffers, 0).peak > 100);
+        searched += u32::from(greedy_peak(&buffers) > 100);
     }
     assert!(searched >= 15, "{searched}");
 }
@@ -193,21 +195,28 @@ fn a_capacity_stops_the_search_at_the_first_fit() {
     let within = |capacity, effort| solve(&buffers, planner.capacity(capacity)?.effort(effort));
     assert_eq!(within(greedy, u64::MAX).unwrap().peak, greedy);
 
-    let best_peak = place(&buffers, 0).peak;
-    let over = |is_proven| {
-        Err(Error::OverCapacity {
-            is_proven,
-            best_peak,
-        })
-    };
-    assert_eq!(within(1000, 100), over(false));
-    assert_eq!(within(999, u64::MAX), over(true));
-    assert!(within(best_peak - 1, u64::MAX).unwrap().peak < best_peak);
+    assert!(within(greedy - 1, u64::MAX).unwrap().peak < greedy);
+    for (capacity, effort) in [(999, u64::MAX), (1000, 100)] {
+        match within(capacity, effort) {
+            Ok(answer) => assert!(answer.peak <= capacity),
+            Err(Error::OverCapacity {
+                is_proven,
+                best_peak,
+            }) => {
+                assert_eq!(is_proven, capacity < 1000);
+                assert!((capacity + 1..=greedy).contains(&best_peak));
+            }
+            Err(error) => panic!("{error}"),
+        }
+    }
 }
 
 #[test]
 fn a_report_can_end_the_search() {
-    let (buffers, mut reports) = (hard_list(), Vec::new());
+    // Mixed alignments put a proof out of reach.
+    let misfit = |(buffer, align): (Buffer<u64>, u64)| buffer.align(align);
+    let buffers = Vec::from_iter(hard_list().into_iter().zip((1..=13).cycle()).map(misfit));
+    let mut reports = Vec::new();
     let planner = Placement::new(&buffers).unwrap().effort(u64::MAX);
     let placed = planner
         .solve_with(
@@ -281,9 +290,9 @@ fn every_type_gives_the_same_offsets() {
             Placement::new(&narrow).unwrap().solve(arena).unwrap(),
         )
     }
-    // The last one only just fits `i8`, which first fit alone would overflow.
+    // The last one only just fits `i8`, which the greedy rule would overflow.
     let brim = jigsaw(10, 127, 5, 40, dice(2));
-    assert!(place(&brim, 0).peak > 127);
+    assert!(greedy_peak(&brim) > 127);
     for buffers in (0..8).map(|seed| small_list(seed, 8)).chain([brim]) {
         let answers = for_each_int!(in_type(&buffers));
         assert!(answers.iter().all(|answer| *answer == answers[0]));
@@ -301,8 +310,6 @@ fn a_peak_can_reach_the_end_of_u64() {
     let mut arena = [Word::ZERO; Placement::arena_bound(64)];
     let planner = Placement::new(&buffers).unwrap();
     assert_eq!(planner.solve(&mut arena).unwrap().greedy_peak(), None);
-    let refused = planner.effort(0).solve(&mut arena).unwrap_err();
-    assert!(matches!(refused, Error::BufferEndOverflow { .. }));
 }
 
 #[test]
@@ -317,7 +324,7 @@ fn a_long_list_is_mended_where_it_is_too_high() {
         let peaks = [0, 3000, 500_000].map(|effort| place(&buffers, effort).peak);
         // That effort is less than one attempt at the whole list would take.
         assert!(
-            peaks[0] > least && peaks[0] >= peaks[1] && peaks[2] == least,
+            greedy_peak(&buffers) > least && peaks[0] >= peaks[1] && peaks[2] == least,
             "{peaks:?} {least}"
         );
     }

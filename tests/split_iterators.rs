@@ -7,6 +7,7 @@ use std::fmt::Debug;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use support::*;
+use tileplan::Error;
 use tileplan::prelude::*;
 use tileplan::split::*;
 
@@ -82,7 +83,10 @@ proptest! {
         check(|| Bottleneck::new(&values, parts).unwrap().iter(), &moves, None);
         let speeds = vec![1; parts];
         check(|| Stages::new(&values, &speeds).unwrap().solve().unwrap().iter(), &moves, None);
-        if let Ok(split) = Proportional::new(items, &values) {
+        if values.iter().all(|&share| share == 0) {
+            prop_assert_eq!(Proportional::new(items, &values).err(), Some(Error::NoPositiveShare));
+        } else {
+            let split = Proportional::new(items, &values).unwrap();
             check_both_ways(|| split.iter(), &moves);
             let earlier = Vec::from_iter(values.iter().rev().copied());
             check_both_ways(|| split.after(&earlier).unwrap().grain(2).unwrap().iter(), &moves);

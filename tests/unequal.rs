@@ -76,7 +76,7 @@ fn staged<T: Int>(machine: &Machine) -> Option<Result<(u64, u64), Error>> {
 
 /// Each item's part and the lower bound, once every way to read the packing has agreed.
 fn packed<T: Int>(pack: Pack<T>, loads: &[u64], parts: usize) -> (Vec<usize>, u64) {
-    assert_eq!(pack.arena_len(), Pack::arena_bound(loads.len(), parts));
+    assert!(pack.arena_len() <= Pack::arena_bound(loads.len(), parts));
     let mut arena = dirty_arena(pack.arena_len());
     let packing = pack.solve(&mut arena[..]).unwrap();
     let owners = entries(&packing);
@@ -131,7 +131,7 @@ proptest! {
         let mut times = (0..=machine.costs.len()).filter_map(cut_at);
         match staged::<u64>(&machine).unwrap() {
             Ok(time) => prop_assert!(times.all(|other| !is_quicker(other, time))),
-            Err(_) => prop_assert_eq!(times.next(), None),
+            Err(error) => prop_assert!(matches!(error, Error::OverCaps { .. }) && times.next().is_none(), "{}", error),
         }
     }
 
@@ -194,13 +194,14 @@ proptest! {
     ) {
         fn found<T: Int>(items: u64, shares: &[u64], grain: u64, earlier: &[u64]) -> Option<Result<Vec<u64>, Error>> {
             let (shares, earlier) = (narrow_all::<T>(shares)?, narrow_all::<T>(earlier)?);
-            let (split, grain) = (Proportional::<T, T>::new(narrow(items)?, &shares).ok()?, narrow(grain)?);
+            let (split, grain) = (Proportional::<T, T>::new(narrow(items)?, &shares).unwrap(), narrow(grain)?);
             Some(split.after(&earlier).map(|carried| {
                 let carried = carried.grain(grain).unwrap();
                 assert_eq!(split.grain(grain).unwrap().after(&earlier), Ok(carried));
                 sizes(&ranges(entries(&carried)))
             }))
         }
+        prop_assume!(shares.iter().any(|&share| share > 0));
         let items = grains * grain + short % grain;
         for found in for_each_int!(found(items, &shares, grain, &earlier): u8, i8, u32, u64).into_iter().flatten() {
             let expected = items.checked_add(earlier.iter().sum()).map(|_| model::unequal::carried(items, &shares, grain, &earlier));

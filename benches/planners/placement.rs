@@ -20,6 +20,7 @@ const HARD_CAPACITY: u32 = 1 << 20;
 
 pub fn cases(criterion: &mut Criterion) {
     growth(criterion);
+    crowded(criterion);
     let Some(root) = env::var_os("TILEPLAN_BUFFERS") else {
         eprintln!(
             "TILEPLAN_BUFFERS is not set, so `placement/hard` does not run, and `placement/network` \
@@ -113,6 +114,23 @@ fn hard(criterion: &mut Criterion, folder: &Path) {
             bencher.iter(|| lists.iter().try_for_each(&mut fit).expect("each list fits"))
         });
     }
+}
+
+/// Random sizes, of which thousands are alive at once.
+fn crowded(criterion: &mut Criterion) {
+    let (mut rng, mut arena) = (rng(), Vec::new());
+    let buffer = |step| {
+        Buffer::new(
+            rng.random_range(1..=1000),
+            step..step + rng.random_range(1..=10_000),
+        )
+    };
+    let buffers: List = (0..10_000).map(buffer).collect();
+    time(criterion, "placement/crowded", || {
+        Placement::new(black_box(&buffers))?
+            .solve(&mut arena)
+            .map(drop)
+    });
 }
 
 /// Random sizes that live for up to 8 steps. No order reaches max-live, so first fit tries all.

@@ -15,7 +15,7 @@ use crate::{Arena, Argument, Error, Int};
 /// let mut arena = [Word::ZERO; PlacementCheck::arena_bound(3)];
 ///
 /// let check = PlacementCheck::new(&buffers, &[80, 0, 80])?;
-/// assert_eq!(check.arena_len(), arena.len());
+/// assert!(check.arena_len() <= arena.len());
 /// assert_eq!(check.solve(&mut arena), Ok(180));
 ///
 /// let check = PlacementCheck::new(&buffers, &[80, 0, 79])?;

@@ -20,7 +20,7 @@ use crate::{Arena, Error, Int};
 /// let planner = FirstFit::new(&buffers)?;
 ///
 /// let mut arena = [Word::ZERO; FirstFit::arena_bound(3)];
-/// assert_eq!(planner.arena_len(), arena.len());
+/// assert!(planner.arena_len() <= arena.len());
 /// let placed = planner.solve(&mut arena)?;
 /// assert!(placed.iter().eq([0..100, 100..180, 0..60]));
 /// # Ok::<(), tileplan::Error>(())

@@ -56,5 +56,4 @@ pub use check::PlacementCheck;
 pub use first_fit::FirstFit;
 pub use placed::{Offsets, Placed};
 pub use planner::Placement;
-#[allow(unused_imports)]
 pub(crate) use {buffer::BufferList, planner::place_list};

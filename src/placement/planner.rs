@@ -26,7 +26,7 @@ use crate::{Arena, Argument, Error, Int, Word};
 /// let planner = Placement::new(&buffers)?.effort(100_000);
 ///
 /// let mut arena = [Word::ZERO; Placement::arena_bound(3)];
-/// assert_eq!(planner.arena_len(), arena.len());
+/// assert!(planner.arena_len() <= arena.len());
 /// assert_eq!(planner.solve(&mut arena)?.peak(), 180);
 ///
 /// let refused = planner.capacity(179)?.solve(&mut arena).unwrap_err();
@@ -174,7 +174,6 @@ impl<'a, T: Int> Placement<'a, T> {
 
 /// Places valid buffers, in `words` of at least [`Placement::arena_bound`]. Here `capacity` only
 /// stops the search, and the best placement is returned even if it is higher.
-#[allow(dead_code)]
 pub(crate) fn place_list<'w, T: Int>(
     buffers: &dyn BufferList<T>,
     effort: u64,

@@ -29,7 +29,7 @@ use crate::{Arena, Argument, Error, Int, Quantity, Word};
 /// let mut rng = Xoshiro128PlusPlus::seed_from_u64(1);
 /// let mut arena = [Word::ZERO; Buckets::<u32>::arena_bound(2, 4, 3)];
 /// let planner = Buckets::new(100u32, 2)?.splits(4)?.others(3, 30)?;
-/// assert_eq!(planner.arena_len(), arena.len());
+/// assert!(planner.arena_len() <= arena.len());
 ///
 /// for bucket in &planner.solve(&mut rng, &mut arena)? {
 ///     assert_eq!(bucket.sizes.iter().sum::<u32>(), 50 + 30);

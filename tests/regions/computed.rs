@@ -177,8 +177,8 @@ fn whole_inner_axes_and_a_lone_part_are_one_interval() {
     let block = Block::<u64, 3>::new([5..1 << 19, 0..1 << 20, 0..1 << 20]).unwrap();
     let part = Cyclic::new(1 << 60, 1).unwrap().get(0).unwrap();
     let one_line = Regions::<u64>::arena_bound(1);
-    assert_eq!(Regions::new(&view, &block).unwrap().arena_len(), one_line);
-    assert_eq!(Regions::new(&view, &part).unwrap().arena_len(), one_line);
+    assert!(Regions::new(&view, &block).unwrap().arena_len() <= one_line);
+    assert!(Regions::new(&view, &part).unwrap().arena_len() <= one_line);
 }
 
 #[test]

@@ -38,13 +38,13 @@ fn arena_bounds() {
 }
 
 #[test]
-fn within_budget_never_needs_more_than_in_version_0_1() {
+fn within_budget_stays_within_five_words_for_each_step_and_trade_off() {
     for steps in 0..100usize {
         for asked in (0..100).chain([4096]) {
             let trade_offs = asked.min(1 << steps.clamp(1, 20) >> 1);
-            let released = (4 * steps + (5 * steps + 4) * trade_offs).max(7 * steps + 6);
+            let most = (4 * steps + (5 * steps + 4) * trade_offs).max(7 * steps + 6);
             assert!(
-                WithinBudget::arena_bound(steps, asked) <= released,
+                WithinBudget::arena_bound(steps, asked) <= most,
                 "{steps}, {asked}"
             );
         }

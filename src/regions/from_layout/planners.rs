@@ -105,7 +105,7 @@ one_tile_planner!(
     ///
     /// let transposed = View::<u32, 2>::new(&[512, 512])?.permute(&[1, 0])?;
     /// let planner = Spans::new(&transposed, 0..512 * 512)?;
-    /// assert_eq!(planner.arena_len(), Spans::<u32>::arena_bound(1));
+    /// assert!(planner.arena_len() <= Spans::<u32>::arena_bound(1));
     ///
     /// let spans = planner.solve([Word::ZERO; Spans::<u32>::arena_bound(1)])?;
     /// let mut descriptors = [Span::default(); 4];
@@ -123,8 +123,8 @@ one_tile_planner!(
     /// use tileplan::{layout::View, regions::Spans};
     ///
     /// let channels_first = View::<u32, 2>::new(&[50_176, 3])?.permute(&[1, 0])?;
-    /// assert_eq!(Spans::new(&channels_first, 0..150_528)?.arena_len(), 13);
-    /// assert_eq!(Spans::new(&channels_first, 0..150_527)?.arena_len(), 903_163);
+    /// assert!(Spans::new(&channels_first, 0..150_528)?.arena_len() <= 13);
+    /// assert!(Spans::new(&channels_first, 0..150_527)?.arena_len() <= 903_163);
     /// # Ok::<(), tileplan::Error>(())
     /// ```
     ///

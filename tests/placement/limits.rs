@@ -1,21 +1,12 @@
 //! Lists with very many buffers alive at once, stops during first fit, and capacities at the edge
 //! of the integer type.
 
-mod model;
-
 use std::ops::ControlFlow;
 
-use model::placement::{greedy_peak, jigsaw, peak};
-use rand::RngExt;
-use rand_xoshiro::Xoshiro128PlusPlus;
-use rand_xoshiro::rand_core::SeedableRng;
+use crate::dice;
+use crate::model::placement::{greedy_peak, jigsaw, peak};
 use tileplan::placement::*;
 use tileplan::{Error, Int, Word};
-
-fn dice(seed: u64) -> impl FnMut(u64) -> u64 {
-    let mut rng = Xoshiro128PlusPlus::seed_from_u64(seed);
-    move |limit| rng.random_range(0..limit)
-}
 
 /// Buffers of mixed alignments that live for up to `longest` steps. The first is fixed.
 fn list(len: u64, longest: u64, seed: u64) -> Vec<Buffer<u64>> {
