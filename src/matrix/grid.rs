@@ -98,7 +98,7 @@ impl<T: Int, R: Intervals<T>> Grid<T, R> {
                 break;
             }
             is_solid &= Num::<T>::of(row.index) == next_row;
-            next_row += Num::one();
+            next_row = next_row.wrapping_add(Num::one());
             greatest_start = greatest_start.max(interval.start);
             height = height.wrapping_add(1);
         }
@@ -144,7 +144,10 @@ fn all_shifted_alike<T: Int>(
 ) -> bool {
     let shift = |from: Interval<T>, to: Interval<T>| {
         let ((from_start, from_end), (to_start, to_end)) = (from.ends(), to.ends());
-        (to_start - from_start, to_end - from_end)
+        (
+            to_start.wrapping_sub(from_start),
+            to_end.wrapping_sub(from_end),
+        )
     };
     let expected = shift(from, to);
     let mut differences = (Num::zero(), Num::zero());

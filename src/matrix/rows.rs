@@ -83,7 +83,7 @@ impl<T: Int> Rows<T> {
         let columns = Num::new(positive(width, Argument::Width)?);
         let (start, end) = interval.into().checked(Argument::Interval)?;
         let (first_row, first_column) = start.div_rem(columns);
-        let (last_row, last_column) = (end - Num::one()).div_rem(columns);
+        let (last_row, last_column) = end.wrapping_sub(Num::one()).div_rem(columns);
         let count = if start == end {
             Num::zero()
         } else {

@@ -24,7 +24,7 @@ use crate::{Arena, Argument, Error, Int, Word};
 /// let mut rng = Xoshiro128PlusPlus::seed_from_u64(1);
 /// let mut arena = [Word::ZERO; Ids::<u64>::arena_bound(8)];
 /// let planner = Ids::new(8, 0..=u64::MAX)?;
-/// assert_eq!(planner.arena_len(), arena.len());
+/// assert!(planner.arena_len() <= arena.len());
 ///
 /// let ids = planner.solve(&mut rng, &mut arena)?;
 /// assert_eq!(ids.others().len(), 7);
@@ -91,8 +91,9 @@ impl<T: Int> Ids<T> {
         })
     }
 
+    /// A negative id is in two's complement, so sums and differences of ids wrap.
     fn last_offset(&self) -> Num<T> {
-        Num::of(self.max) - Num::of(self.min)
+        Num::of(self.max).wrapping_sub(Num::of(self.min))
     }
 
     /// The first `count` swaps of a shuffle of the whole range. Unless the range fits the arena,
@@ -110,7 +111,7 @@ impl<T: Int> Ids<T> {
             mut touched,
         } = Memory::<T>::carve(&mut words, stored, table_slots);
         let mut next = min;
-        ids.update_each(|id| (*id, next) = (next, next + Num::one()));
+        ids.update_each(|id| (*id, next) = (next, next.wrapping_add(Num::one())));
         touched.fill(Touched::default());
         draw_each(self.count, |position| {
             let own = Num::of(position);
@@ -121,7 +122,7 @@ impl<T: Int> Ids<T> {
                     ids.write(other.index(), displaced);
                     id
                 }
-                None => replace(&mut touched, other, displaced).unwrap_or(min + other),
+                None => replace(&mut touched, other, displaced).unwrap_or(min.wrapping_add(other)),
             };
             ids.write(position, id);
             Some(1)

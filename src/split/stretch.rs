@@ -101,7 +101,9 @@ impl<T: Int> Stretch<T> {
     fn step(&mut self) {
         let (slack, carries) = self.slack.overflowing_sub(self.excess);
         self.slack = slack.wrapping_add(if carries { self.period } else { 0 });
-        self.position += self.size + if carries { self.grain } else { Num::zero() };
+        let size = self.size + if carries { self.grain } else { Num::zero() };
+        // The last batch reaches past the last part. What it finds there is never written.
+        self.position = self.position.wrapping_add(size);
     }
 
     /// Writes all the parts to the front of `table`, as `entry` of each, and splits them off.
@@ -160,7 +162,8 @@ impl<T: Int> Stretch<T> {
             let fraction = top_slack.wrapping_sub(moved.slack) as i32;
             let (grain, distance) = (self.grain, moved.position);
             let moved_along = |(&position, &slack): (&Num<T>, &i32)| {
-                position + distance + (grain & Num::of(slack.wrapping_sub(fraction) >> 31))
+                let carry = grain & Num::of(slack.wrapping_sub(fraction) >> 31);
+                position.wrapping_add(distance).wrapping_add(carry)
             };
             for (slot, boundary) in boundaries.iter_mut().zip(positions.iter().zip(&slacks)) {
                 *slot = moved_along(boundary);

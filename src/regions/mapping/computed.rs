@@ -140,14 +140,15 @@ fn block_interval<T: Int>(
     shape: &[T],
     mut number: Num<T>,
 ) -> (Interval<T>, usize) {
+    // Only an empty block can lie in a shape whose other axes multiply past `T`.
+    if block.iter().any(|interval| interval.is_empty()) {
+        return (Interval::default(), 0);
+    }
     let one = Num::<T>::one();
     let (mut start, mut len, mut count, mut step) = (Num::zero(), one, one, one);
     for (interval, &axis_len) in block.iter().zip(shape).rev() {
         let (mut position, end) = interval.ends();
         let extent = end - position;
-        if extent.is_zero() {
-            return (Interval::default(), 0);
-        }
         // While the block has the whole of each inner axis, one interval spans this axis too.
         if len == step {
             len = len * extent;

@@ -57,8 +57,9 @@ impl<T: Int> ExactDivisor<T> {
         }
         // Each of Newton's steps doubles the low bits that are right.
         let mut inverse_of_odd = odd;
-        while odd * inverse_of_odd > Num::one() {
-            inverse_of_odd = inverse_of_odd * (Num::new(2) - odd * inverse_of_odd);
+        while odd.wrapping_mul(inverse_of_odd) > Num::one() {
+            let correction = Num::new(2).wrapping_sub(odd.wrapping_mul(inverse_of_odd));
+            inverse_of_odd = inverse_of_odd.wrapping_mul(correction);
         }
         Self {
             twos,
@@ -68,7 +69,7 @@ impl<T: Int> ExactDivisor<T> {
 
     #[inline(always)]
     fn divide(self, value: Num<T>) -> Num<T> {
-        let product = T::PlanLane::from_wide((value * self.inverse_of_odd).wide());
+        let product = T::PlanLane::from_wide(value.wrapping_mul(self.inverse_of_odd).wide());
         Num::of(product.rotate_right(self.twos))
     }
 }

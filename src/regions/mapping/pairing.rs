@@ -47,7 +47,7 @@ pub(super) fn proves_partition<T: Int>(
         starts.write(listed, if start.is_zero() { elements } else { start });
         ends.write(listed, end);
         is_too_long |= end - start > room;
-        (listed, room) = (listed.wrapping_add(1), room - (end - start));
+        (listed, room) = (listed.wrapping_add(1), room.wrapping_sub(end - start));
     });
 
     // The first round keeps neighbours together, which is kind to caches.
@@ -64,7 +64,7 @@ pub(super) fn proves_partition<T: Int>(
         else {
             break;
         };
-        let slot_of = |value: Num<T>| (value * factor).shifted_down(shift).index();
+        let slot_of = |value: Num<T>| value.wrapping_mul(factor).shifted_down(shift).index();
         let mut table = slots.between(0, greatest.shifted_down(shift).index().wrapping_add(1));
         table.fill(Num::zero());
         keep_some(&mut starts, |start| {
@@ -74,7 +74,10 @@ pub(super) fn proves_partition<T: Int>(
             (ousted, !ousted.is_zero())
         });
         keep_some(&mut ends, |end| (end, table.read(slot_of(end)) != end));
-        (factor, greatest) = (factor * Num::new(GOLDEN_RATIO), Num::new(u64::MAX));
+        (factor, greatest) = (
+            factor.wrapping_mul(Num::new(GOLDEN_RATIO)),
+            Num::new(u64::MAX),
+        );
     }
     !is_too_long && ends.len() == 0
 }
