@@ -1,11 +1,14 @@
 use core::fmt;
 use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Mul, Sub, SubAssign};
 
+use num_traits::{CheckedAdd, CheckedMul, CheckedSub};
+
 use super::{div_rem, div_rem_narrow};
 use crate::int::{Int, IntWidth};
 use crate::word::Cell;
 
-/// A non-negative `T` for run-time work, held in 32 or 64 bits. Its operators wrap.
+/// A non-negative `T` for run-time work, held in 32 or 64 bits. Its operators must not overflow
+/// those, which a debug build asserts. Otherwise they wrap, and cannot panic.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Num<T: Int>(T::PlanLane);
 
@@ -121,28 +124,45 @@ impl<T: Int> Num<T> {
     }
 }
 
-macro_rules! operators {
-    ($($name:ident $method:ident $operation:expr),+) => {$(
+macro_rules! arithmetic {
+    ($($name:ident $method:ident $checked:ident $wrapping:ident),+) => {$(
         impl<T: Int> $name for Num<T> {
             type Output = Self;
 
             #[inline(always)]
+            #[cfg_attr(debug_assertions, track_caller)]
             fn $method(self, other: Self) -> Self {
-                $operation(self, other)
+                debug_assert!(self.0.$checked(&other.0).is_some(), "overflow that was not meant");
+                self.$wrapping(other)
             }
         }
     )+};
 }
 
-operators!(
-    Add add Self::wrapping_add, Sub sub Self::wrapping_sub, Mul mul Self::wrapping_mul,
-    BitAnd bitand |one: Self, other: Self| Self(one.0 & other.0),
-    BitOr bitor |one: Self, other: Self| Self(one.0 | other.0),
-    BitXor bitxor |one: Self, other: Self| Self(one.0 ^ other.0)
+arithmetic!(
+    Add add checked_add wrapping_add,
+    Sub sub checked_sub wrapping_sub,
+    Mul mul checked_mul wrapping_mul
 );
+
+macro_rules! bitwise {
+    ($($name:ident $method:ident),+) => {$(
+        impl<T: Int> $name for Num<T> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0))
+            }
+        }
+    )+};
+}
+
+bitwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
 impl<T: Int> AddAssign for Num<T> {
     #[inline(always)]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
@@ -150,6 +170,7 @@ impl<T: Int> AddAssign for Num<T> {
 
 impl<T: Int> SubAssign for Num<T> {
     #[inline(always)]
+    #[cfg_attr(debug_assertions, track_caller)]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }
@@ -165,5 +186,28 @@ impl<T: Int> fmt::Debug for Num<T> {
 impl<T: Int> defmt::Format for Num<T> {
     fn format(&self, f: defmt::Formatter<'_>) {
         self.wide().format(f);
+    }
+}
+
+#[cfg(all(test, debug_assertions))]
+mod tests {
+    use super::Num;
+
+    #[test]
+    #[should_panic = "overflow"]
+    fn a_sum_past_the_lane_is_caught() {
+        let _ = Num::<u32>::of(u32::MAX) + Num::one();
+    }
+
+    #[test]
+    #[should_panic = "overflow"]
+    fn a_negative_difference_is_caught() {
+        let _ = Num::<i64>::zero() - Num::one();
+    }
+
+    #[test]
+    #[should_panic = "overflow"]
+    fn a_product_past_the_lane_is_caught() {
+        let _ = Num::<u64>::new(1 << 32) * Num::new(1 << 32);
     }
 }

@@ -1,4 +1,4 @@
-//! Arithmetic that cannot panic. It wraps, and each caller knows why its result is in range.
+//! Arithmetic that cannot panic. Each caller knows why its result is in range, or wraps by name.
 
 mod divisors;
 mod lane;
