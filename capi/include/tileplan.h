@@ -848,7 +848,7 @@ extern const tileplan_kernel tileplan_kernel_dequantize;
 // Writes the cause of `outcome`, which another call returned, as one line of text that ends in a
 // null character. `len` counts that character. Only a program that calls this links the texts.
 //
-// Keeps no pointer. `text` may be null if empty. Threads may share nothing.
+// Keeps no pointer. `text` may be null if empty. Each thread needs its own `text`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_message(tileplan_status outcome,
                                  char *text,
@@ -857,7 +857,8 @@ tileplan_status tileplan_message(tileplan_status outcome,
 // Writes each tile's channels, split over the devices and then over their tiles. If `group`
 // divides the channels, each group stays on one tile. `group_used` is then `group`, and else 1.
 //
-// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+// Keeps no pointer. `table` may be null if empty. Each thread needs its own `group_used` and
+// `table`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_tiles(size_t channels,
                                size_t group,
@@ -869,7 +870,7 @@ tileplan_status tileplan_tiles(size_t channels,
 
 // Gives one entry of `tileplan_tiles`, in constant time.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `interval`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_tiles_part(size_t channels,
                                     size_t group,
@@ -881,7 +882,7 @@ tileplan_status tileplan_tiles_part(size_t channels,
 // Writes each worker's share of `channels` channels of `inner_size` elements. The idle workers
 // come last.
 //
-// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_workers(size_t channels,
                                  size_t inner_size,
@@ -891,7 +892,7 @@ tileplan_status tileplan_workers(size_t channels,
 
 // Gives one entry of `tileplan_workers`, in constant time.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `share`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_workers_part(size_t channels,
                                       size_t inner_size,
@@ -902,7 +903,7 @@ tileplan_status tileplan_workers_part(size_t channels,
 // Writes each part's items, cut at multiples of `grain`. Sizes differ by at most one grain, and
 // the longer parts come first. This is the split to choose by default.
 //
-// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_balanced(size_t items,
                                   size_t parts,
@@ -912,7 +913,7 @@ tileplan_status tileplan_balanced(size_t items,
 
 // Gives one entry of `tileplan_balanced`, in constant time.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `interval`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_balanced_part(size_t items,
                                        size_t parts,
@@ -922,7 +923,7 @@ tileplan_status tileplan_balanced_part(size_t items,
 
 // Gives the part of `tileplan_balanced` that holds `item`, in constant time.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `part`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_balanced_owner(size_t items,
                                         size_t parts,
@@ -933,7 +934,7 @@ tileplan_status tileplan_balanced_owner(size_t items,
 // Writes each part's items, as `torch.chunk` and DTensor cut them: parts of one size in whole
 // grains, until the items run out.
 //
-// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_chunk(size_t items,
                                size_t parts,
@@ -943,7 +944,7 @@ tileplan_status tileplan_chunk(size_t items,
 
 // Gives one entry of `tileplan_chunk`, in constant time.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `interval`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_chunk_part(size_t items,
                                     size_t parts,
@@ -953,7 +954,7 @@ tileplan_status tileplan_chunk_part(size_t items,
 
 // Gives the part of `tileplan_chunk` that holds `item`, in constant time.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `part`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_chunk_owner(size_t items,
                                      size_t parts,
@@ -963,7 +964,7 @@ tileplan_status tileplan_chunk_owner(size_t items,
 
 // Writes each part's items, where item `i` belongs to part `i * parts / items`.
 //
-// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_spread(size_t items,
                                 size_t parts,
@@ -972,7 +973,7 @@ tileplan_status tileplan_spread(size_t items,
 
 // Gives one entry of `tileplan_spread`, in constant time.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `interval`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_spread_part(size_t items,
                                      size_t parts,
@@ -981,7 +982,7 @@ tileplan_status tileplan_spread_part(size_t items,
 
 // Gives the part of `tileplan_spread` that holds `item`, in constant time.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `part`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_spread_owner(size_t items,
                                       size_t parts,
@@ -991,7 +992,7 @@ tileplan_status tileplan_spread_owner(size_t items,
 // Writes each part's items, and leaves the last parts empty unless they make the largest part
 // smaller. A busy part gets at least `min_per_part` items, counted in whole grains.
 //
-// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_deal(size_t items,
                               size_t parts,
@@ -1002,7 +1003,7 @@ tileplan_status tileplan_deal(size_t items,
 
 // Gives one entry of `tileplan_deal`, in constant time.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `interval`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_deal_part(size_t items,
                                    size_t parts,
@@ -1013,7 +1014,7 @@ tileplan_status tileplan_deal_part(size_t items,
 
 // Gives the part of `tileplan_deal` that holds `item`, in constant time.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `part`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_deal_owner(size_t items,
                                     size_t parts,
@@ -1025,7 +1026,7 @@ tileplan_status tileplan_deal_owner(size_t items,
 // Writes the items of one part, when grains are dealt round the parts from `first_part` on, as in
 // ScaLAPACK's block-cyclic distribution. There is an interval for each grain.
 //
-// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_cyclic_part(size_t items,
                                      size_t parts,
@@ -1090,7 +1091,7 @@ tileplan_status tileplan_pack(const uint64_t *weights,
 // Writes segments of `steps` that shorten by one step each. The taper, from 0 to 1, scales the
 // first of them. PopART's is 3/4.
 //
-// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_decreasing(size_t steps,
                                     uint32_t taper_numerator,
@@ -1117,7 +1118,7 @@ tileplan_status tileplan_view_init(tileplan_view *view,
 
 // Keeps the positions `interval` of `axis`.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `view`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_view_slice(tileplan_view *view,
                                     size_t axis,
@@ -1149,7 +1150,8 @@ tileplan_status tileplan_view_reshape(tileplan_view *view,
 // Writes the columns that `interval` covers in each row of a matrix of `width` columns, from
 // `first_row` on. That is 0 for an empty interval.
 //
-// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+// Keeps no pointer. `table` may be null if empty. Each thread needs its own `first_row` and
+// `table`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_rows(tileplan_interval interval,
                               size_t width,
@@ -1159,7 +1161,7 @@ tileplan_status tileplan_rows(tileplan_interval interval,
 
 // Gives the row and the columns of an interval that lies within one row.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `row` and `columns`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_row(tileplan_interval interval,
                              size_t width,
@@ -1253,7 +1255,8 @@ tileplan_status tileplan_regions_addresses(const tileplan_regions *regions,
 // Writes `count` distinct ids from `lowest` to `highest`, both included, in random order. The
 // first is that of the sub-group that is processed.
 //
-// Keeps no pointer. `arena` and `table` may be null if empty. Threads may share nothing.
+// Keeps no pointer. `arena` and `table` may be null if empty. Each thread needs its own `arena`
+// and `table`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_sparse_ids(tileplan_random random,
                                     size_t count,
@@ -1267,7 +1270,8 @@ tileplan_status tileplan_sparse_ids(tileplan_random random,
 // Writes a random layout, bucket by bucket. For each there are the sizes of its `splits + others`
 // slots, and then the numbers of the `splits` slots that hold the indices.
 //
-// Keeps no pointer. `arena` and `table` may be null if empty. Threads may share nothing.
+// Keeps no pointer. `arena` and `table` may be null if empty. Each thread needs its own `arena`
+// and `table`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_sparse_buckets(tileplan_random random,
                                         tileplan_buckets layout,
@@ -1286,7 +1290,7 @@ tileplan_status tileplan_vertex_type_parse(const char *text,
 
 // Writes the name of a vertex type, and a null character. `len` counts that character.
 //
-// Keeps no pointer. `text` may be null if empty. Threads may share nothing.
+// Keeps no pointer. `text` may be null if empty. Each thread needs its own `text`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_vertex_type_name(tileplan_vertex_type vertex_type,
                                           char *text,
@@ -1294,7 +1298,7 @@ tileplan_status tileplan_vertex_type_name(tileplan_vertex_type vertex_type,
 
 // Sets up `engine` with a preset's limits.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `engine`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_engine_preset(tileplan_engine *engine,
                                        tileplan_preset preset);
@@ -1312,21 +1316,21 @@ tileplan_status tileplan_engine_init(tileplan_engine *engine,
 
 // Makes every offset, run and pitch a multiple of `align` bytes. The buffers must be aligned too.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `engine`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_engine_align(tileplan_engine *engine,
                                       uint32_t align);
 
 // Limits the bytes that one descriptor moves in all.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `engine`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_engine_max_bytes(tileplan_engine *engine,
                                           uint32_t max_bytes);
 
 // Says that `side` has no strides, as a stream has none.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `engine`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_engine_packed(tileplan_engine *engine,
                                        tileplan_side side);
@@ -1502,7 +1506,7 @@ tileplan_status tileplan_nest_elementwise(tileplan_nest *nest,
 // Sets up `nest` as the product of an `[m, k]` input and `[n, k]` weights, with an accumulator.
 // Its axes are `m`, `n` and `k`.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_matrix_product(tileplan_nest *nest,
                                              size_t m,
@@ -1533,35 +1537,35 @@ tileplan_status tileplan_nest_operand(tileplan_nest *nest,
 
 // Adds the input `TILEPLAN_BIAS`, with `bytes` for each output channel.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_bias(tileplan_nest *nest,
                                    size_t bytes);
 
 // Adds the input `TILEPLAN_MULTIPLIER`, with `bytes` for each output channel.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_multiplier(tileplan_nest *nest,
                                          size_t bytes);
 
 // Adds the input `TILEPLAN_SHIFT`, with `bytes` for each output channel.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_shift(tileplan_nest *nest,
                                     size_t bytes);
 
 // Adds the bias, the multiplier and the shift of an int8 layer, with 4 bytes each.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_quantised(tileplan_nest *nest);
 
 // Adds the scratch `TILEPLAN_ACCUMULATOR`, with `bytes` for each point of the output. A
 // convolution's input channels may then be cut.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_accumulator(tileplan_nest *nest,
                                           size_t bytes);
@@ -1575,7 +1579,7 @@ tileplan_status tileplan_nest_engine(tileplan_nest *nest,
 
 // Cuts `axis` only at multiples of `grain`, and of any grain that it was given before.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_grain(tileplan_nest *nest,
                                     size_t axis,
@@ -1583,14 +1587,14 @@ tileplan_status tileplan_nest_grain(tileplan_nest *nest,
 
 // Gives a grain to each axis that is innermost in an operand so far, such as the channels.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_inner_grain(tileplan_nest *nest,
                                           size_t grain);
 
 // Allows or forbids cutting `axis`.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_may_cut(tileplan_nest *nest,
                                       size_t axis,
@@ -1598,14 +1602,14 @@ tileplan_status tileplan_nest_may_cut(tileplan_nest *nest,
 
 // Gives this many slots, in place of 2, to each input and output that has no number of its own.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_slots(tileplan_nest *nest,
                                     size_t slots);
 
 // Gives one operand this many slots.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_operand_slots(tileplan_nest *nest,
                                             size_t operand,
@@ -1613,7 +1617,7 @@ tileplan_status tileplan_nest_operand_slots(tileplan_nest *nest,
 
 // Gives one operand this many bytes for each point.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_operand_bytes(tileplan_nest *nest,
                                             size_t operand,
@@ -1621,14 +1625,14 @@ tileplan_status tileplan_nest_operand_bytes(tileplan_nest *nest,
 
 // Starts every slot at a multiple of `align` bytes, in place of 4.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_align(tileplan_nest *nest,
                                     size_t align);
 
 // Sets what each row of a copy and each step cost, in place of 16 and 512. A byte moved costs 1.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_costs(tileplan_nest *nest,
                                     uint64_t row_cost,
@@ -1718,14 +1722,14 @@ tileplan_status tileplan_schedule_init(tileplan_schedule *schedule,
 
 // Gives the next action, and moves on.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `schedule` and `action`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_schedule_next(tileplan_schedule *schedule,
                                        tileplan_action *action);
 
 // Works out the padding, so that it is `TILEPLAN_PADDING_GIVEN`, and counts the outputs in `len`.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `window`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_window_resolve(tileplan_window *window);
 
@@ -1754,7 +1758,7 @@ tileplan_status tileplan_window_ready(const tileplan_window *window,
 
 // Writes the fewest intervals of one size and overlap that cover `len`, with the last cut short.
 //
-// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_overlapping(size_t len,
                                      size_t size,
@@ -1869,7 +1873,8 @@ tileplan_status tileplan_session_init(tileplan_session *session,
 // Gives the place of an input, to fill for the next run, and counts its bytes in `len`. A run
 // writes over its inputs, so call this before each. It gives up any run that is under way.
 //
-// `*data` points into the session's memory. Nothing may be null. Threads may share nothing.
+// `*data` points into the session's memory. Nothing may be null. Each thread needs its own
+// `session` and `data`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_session_input(tileplan_session *session,
                                        size_t input,
@@ -1877,7 +1882,7 @@ tileplan_status tileplan_session_input(tileplan_session *session,
 
 // Takes all the steps that are left, for a program whose inputs are filled whole.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `session`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_session_run(tileplan_session *session);
 
@@ -1892,14 +1897,15 @@ tileplan_status tileplan_session_output(const tileplan_session *session,
 
 // Takes one step, so that you can do other work between steps, or feed an input row by row.
 //
-// `event->data` points into the session's memory. Nothing may be null. Threads may share nothing.
+// `event->data` points into the session's memory. Nothing may be null. Each thread needs its own
+// `session` and `event`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_session_step(tileplan_session *session,
                                       tileplan_event *event);
 
 // Gives up the run under way, so that the next step is a new run's first.
 //
-// Keeps no pointer. Nothing may be null. Threads may share nothing.
+// Keeps no pointer. Nothing may be null. Each thread needs its own `session`.
 TILEPLAN_MUST_USE
 tileplan_status tileplan_session_restart(tileplan_session *session);
 

@@ -22,7 +22,8 @@ unsafe impl Twin for tileplan_worker_share {
 /// Writes each tile's channels, split over the devices and then over their tiles. If `group`
 /// divides the channels, each group stays on one tile. `group_used` is then `group`, and else 1.
 ///
-/// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+/// Keeps no pointer. `table` may be null if empty. Each thread needs its own `group_used` and
+/// `table`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_tiles(
     channels: usize,
@@ -45,7 +46,7 @@ pub unsafe extern "C" fn tileplan_tiles(
 
 /// Gives one entry of `tileplan_tiles`, in constant time.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `interval`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_tiles_part(
     channels: usize,
@@ -68,7 +69,7 @@ pub unsafe extern "C" fn tileplan_tiles_part(
 /// Writes each worker's share of `channels` channels of `inner_size` elements. The idle workers
 /// come last.
 ///
-/// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+/// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_workers(
     channels: usize,
@@ -85,7 +86,7 @@ pub unsafe extern "C" fn tileplan_workers(
 
 /// Gives one entry of `tileplan_workers`, in constant time.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `share`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_workers_part(
     channels: usize,

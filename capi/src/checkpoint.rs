@@ -9,7 +9,7 @@ use crate::status::{status, tileplan_status};
 /// Writes segments of `steps` that shorten by one step each. The taper, from 0 to 1, scales the
 /// first of them. PopART's is 3/4.
 ///
-/// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+/// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_decreasing(
     steps: usize,

@@ -69,7 +69,7 @@ state!(tileplan_engine, TILEPLAN_ENGINE_WORDS, b"Engn", RustEngine);
 
 /// Sets up `engine` with a preset's limits.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `engine`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_engine_preset(
     engine: *mut tileplan_engine,
@@ -133,7 +133,7 @@ unsafe fn change(
 
 /// Makes every offset, run and pitch a multiple of `align` bytes. The buffers must be aligned too.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `engine`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_engine_align(
     engine: *mut tileplan_engine,
@@ -144,7 +144,7 @@ pub unsafe extern "C" fn tileplan_engine_align(
 
 /// Limits the bytes that one descriptor moves in all.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `engine`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_engine_max_bytes(
     engine: *mut tileplan_engine,
@@ -155,7 +155,7 @@ pub unsafe extern "C" fn tileplan_engine_max_bytes(
 
 /// Says that `side` has no strides, as a stream has none.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `engine`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_engine_packed(
     engine: *mut tileplan_engine,

@@ -91,7 +91,7 @@ pub unsafe extern "C" fn tileplan_view_init(
 
 /// Keeps the positions `interval` of `axis`.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `view`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_view_slice(
     view: *mut tileplan_view,

@@ -10,7 +10,8 @@ use crate::status::{status, tileplan_status};
 /// Writes the columns that `interval` covers in each row of a matrix of `width` columns, from
 /// `first_row` on. That is 0 for an empty interval.
 ///
-/// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+/// Keeps no pointer. `table` may be null if empty. Each thread needs its own `first_row` and
+/// `table`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_rows(
     interval: tileplan_interval,
@@ -29,7 +30,7 @@ pub unsafe extern "C" fn tileplan_rows(
 
 /// Gives the row and the columns of an interval that lies within one row.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `row` and `columns`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_row(
     interval: tileplan_interval,

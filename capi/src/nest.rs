@@ -190,7 +190,7 @@ pub unsafe extern "C" fn tileplan_nest_elementwise(
 /// Sets up `nest` as the product of an `[m, k]` input and `[n, k]` weights, with an accumulator.
 /// Its axes are `m`, `n` and `k`.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_nest_matrix_product(
     nest: *mut tileplan_nest,
@@ -286,7 +286,7 @@ pub unsafe extern "C" fn tileplan_nest_operand(
 
 /// Adds the input `TILEPLAN_BIAS`, with `bytes` for each output channel.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_nest_bias(
     nest: *mut tileplan_nest,
@@ -297,7 +297,7 @@ pub unsafe extern "C" fn tileplan_nest_bias(
 
 /// Adds the input `TILEPLAN_MULTIPLIER`, with `bytes` for each output channel.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_nest_multiplier(
     nest: *mut tileplan_nest,
@@ -308,7 +308,7 @@ pub unsafe extern "C" fn tileplan_nest_multiplier(
 
 /// Adds the input `TILEPLAN_SHIFT`, with `bytes` for each output channel.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_nest_shift(
     nest: *mut tileplan_nest,
@@ -319,7 +319,7 @@ pub unsafe extern "C" fn tileplan_nest_shift(
 
 /// Adds the bias, the multiplier and the shift of an int8 layer, with 4 bytes each.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_nest_quantised(nest: *mut tileplan_nest) -> tileplan_status {
     status(|| change(nest, Nest::quantised))
@@ -328,7 +328,7 @@ pub unsafe extern "C" fn tileplan_nest_quantised(nest: *mut tileplan_nest) -> ti
 /// Adds the scratch `TILEPLAN_ACCUMULATOR`, with `bytes` for each point of the output. A
 /// convolution's input channels may then be cut.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_nest_accumulator(
     nest: *mut tileplan_nest,
@@ -353,7 +353,7 @@ pub unsafe extern "C" fn tileplan_nest_engine(
 
 /// Cuts `axis` only at multiples of `grain`, and of any grain that it was given before.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_nest_grain(
     nest: *mut tileplan_nest,
@@ -365,7 +365,7 @@ pub unsafe extern "C" fn tileplan_nest_grain(
 
 /// Gives a grain to each axis that is innermost in an operand so far, such as the channels.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_nest_inner_grain(
     nest: *mut tileplan_nest,
@@ -376,7 +376,7 @@ pub unsafe extern "C" fn tileplan_nest_inner_grain(
 
 /// Allows or forbids cutting `axis`.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_nest_may_cut(
     nest: *mut tileplan_nest,
@@ -388,7 +388,7 @@ pub unsafe extern "C" fn tileplan_nest_may_cut(
 
 /// Gives this many slots, in place of 2, to each input and output that has no number of its own.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_nest_slots(
     nest: *mut tileplan_nest,
@@ -399,7 +399,7 @@ pub unsafe extern "C" fn tileplan_nest_slots(
 
 /// Gives one operand this many slots.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_nest_operand_slots(
     nest: *mut tileplan_nest,
@@ -411,7 +411,7 @@ pub unsafe extern "C" fn tileplan_nest_operand_slots(
 
 /// Gives one operand this many bytes for each point.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_nest_operand_bytes(
     nest: *mut tileplan_nest,
@@ -423,7 +423,7 @@ pub unsafe extern "C" fn tileplan_nest_operand_bytes(
 
 /// Starts every slot at a multiple of `align` bytes, in place of 4.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_nest_align(
     nest: *mut tileplan_nest,
@@ -434,7 +434,7 @@ pub unsafe extern "C" fn tileplan_nest_align(
 
 /// Sets what each row of a copy and each step cost, in place of 16 and 512. A byte moved costs 1.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_nest_costs(
     nest: *mut tileplan_nest,

@@ -54,7 +54,8 @@ pub unsafe extern "C" fn tileplan_session_init(
 /// Gives the place of an input, to fill for the next run, and counts its bytes in `len`. A run
 /// writes over its inputs, so call this before each. It gives up any run that is under way.
 ///
-/// `*data` points into the session's memory. Nothing may be null. Threads may share nothing.
+/// `*data` points into the session's memory. Nothing may be null. Each thread needs its own
+/// `session` and `data`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_session_input(
     session: *mut tileplan_session,
@@ -71,7 +72,7 @@ pub unsafe extern "C" fn tileplan_session_input(
 
 /// Takes all the steps that are left, for a program whose inputs are filled whole.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `session`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_session_run(session: *mut tileplan_session) -> tileplan_status {
     status(|| {
@@ -122,7 +123,8 @@ pub struct tileplan_event {
 
 /// Takes one step, so that you can do other work between steps, or feed an input row by row.
 ///
-/// `event->data` points into the session's memory. Nothing may be null. Threads may share nothing.
+/// `event->data` points into the session's memory. Nothing may be null. Each thread needs its own
+/// `session` and `event`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_session_step(
     session: *mut tileplan_session,
@@ -157,7 +159,7 @@ pub unsafe extern "C" fn tileplan_session_step(
 
 /// Gives up the run under way, so that the next step is a new run's first.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `session`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_session_restart(
     session: *mut tileplan_session,

@@ -59,7 +59,8 @@ fn room(table: &mut [usize], needed: usize) -> Result<&mut [usize], Error> {
 /// Writes `count` distinct ids from `lowest` to `highest`, both included, in random order. The
 /// first is that of the sub-group that is processed.
 ///
-/// Keeps no pointer. `arena` and `table` may be null if empty. Threads may share nothing.
+/// Keeps no pointer. `arena` and `table` may be null if empty. Each thread needs its own `arena`
+/// and `table`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_sparse_ids(
     random: tileplan_random,
@@ -93,7 +94,8 @@ pub struct tileplan_buckets {
 /// Writes a random layout, bucket by bucket. For each there are the sizes of its `splits + others`
 /// slots, and then the numbers of the `splits` slots that hold the indices.
 ///
-/// Keeps no pointer. `arena` and `table` may be null if empty. Threads may share nothing.
+/// Keeps no pointer. `arena` and `table` may be null if empty. Each thread needs its own `arena`
+/// and `table`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_sparse_buckets(
     random: tileplan_random,
@@ -161,7 +163,7 @@ pub unsafe extern "C" fn tileplan_vertex_type_parse(
 
 /// Writes the name of a vertex type, and a null character. `len` counts that character.
 ///
-/// Keeps no pointer. `text` may be null if empty. Threads may share nothing.
+/// Keeps no pointer. `text` may be null if empty. Each thread needs its own `text`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_vertex_type_name(
     vertex_type: MaybeUninit<tileplan_vertex_type>,

@@ -62,7 +62,7 @@ fn owner_of(split: &impl Split<usize>, item: usize, part: &mut usize) -> Outcome
 /// Writes each part's items, cut at multiples of `grain`. Sizes differ by at most one grain, and
 /// the longer parts come first. This is the split to choose by default.
 ///
-/// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+/// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_balanced(
     items: usize,
@@ -81,7 +81,7 @@ pub unsafe extern "C" fn tileplan_balanced(
 
 /// Gives one entry of `tileplan_balanced`, in constant time.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `interval`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_balanced_part(
     items: usize,
@@ -101,7 +101,7 @@ pub unsafe extern "C" fn tileplan_balanced_part(
 
 /// Gives the part of `tileplan_balanced` that holds `item`, in constant time.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `part`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_balanced_owner(
     items: usize,
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn tileplan_balanced_owner(
 /// Writes each part's items, as `torch.chunk` and DTensor cut them: parts of one size in whole
 /// grains, until the items run out.
 ///
-/// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+/// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_chunk(
     items: usize,
@@ -141,7 +141,7 @@ pub unsafe extern "C" fn tileplan_chunk(
 
 /// Gives one entry of `tileplan_chunk`, in constant time.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `interval`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_chunk_part(
     items: usize,
@@ -161,7 +161,7 @@ pub unsafe extern "C" fn tileplan_chunk_part(
 
 /// Gives the part of `tileplan_chunk` that holds `item`, in constant time.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `part`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_chunk_owner(
     items: usize,
@@ -181,7 +181,7 @@ pub unsafe extern "C" fn tileplan_chunk_owner(
 
 /// Writes each part's items, where item `i` belongs to part `i * parts / items`.
 ///
-/// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+/// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_spread(
     items: usize,
@@ -194,7 +194,7 @@ pub unsafe extern "C" fn tileplan_spread(
 
 /// Gives one entry of `tileplan_spread`, in constant time.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `interval`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_spread_part(
     items: usize,
@@ -207,7 +207,7 @@ pub unsafe extern "C" fn tileplan_spread_part(
 
 /// Gives the part of `tileplan_spread` that holds `item`, in constant time.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `part`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_spread_owner(
     items: usize,
@@ -226,7 +226,7 @@ fn deal(items: usize, parts: usize, grain: usize, least: usize) -> Result<Deal<u
 /// Writes each part's items, and leaves the last parts empty unless they make the largest part
 /// smaller. A busy part gets at least `min_per_part` items, counted in whole grains.
 ///
-/// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+/// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_deal(
     items: usize,
@@ -246,7 +246,7 @@ pub unsafe extern "C" fn tileplan_deal(
 
 /// Gives one entry of `tileplan_deal`, in constant time.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `interval`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_deal_part(
     items: usize,
@@ -267,7 +267,7 @@ pub unsafe extern "C" fn tileplan_deal_part(
 
 /// Gives the part of `tileplan_deal` that holds `item`, in constant time.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `part`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_deal_owner(
     items: usize,
@@ -289,7 +289,7 @@ pub unsafe extern "C" fn tileplan_deal_owner(
 /// Writes the items of one part, when grains are dealt round the parts from `first_part` on, as in
 /// ScaLAPACK's block-cyclic distribution. There is an interval for each grain.
 ///
-/// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+/// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_cyclic_part(
     items: usize,

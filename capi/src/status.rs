@@ -189,7 +189,7 @@ pub const TILEPLAN_MESSAGE_CAPACITY: usize = 256;
 /// Writes the cause of `outcome`, which another call returned, as one line of text that ends in a
 /// null character. `len` counts that character. Only a program that calls this links the texts.
 ///
-/// Keeps no pointer. `text` may be null if empty. Threads may share nothing.
+/// Keeps no pointer. `text` may be null if empty. Each thread needs its own `text`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_message(
     outcome: tileplan_status,

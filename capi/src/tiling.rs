@@ -287,7 +287,7 @@ pub struct tileplan_action {
 
 /// Gives the next action, and moves on.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `schedule` and `action`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_schedule_next(
     schedule: *mut tileplan_schedule,

@@ -72,7 +72,7 @@ impl From<Window<usize>> for tileplan_window {
 
 /// Works out the padding, so that it is `TILEPLAN_PADDING_GIVEN`, and counts the outputs in `len`.
 ///
-/// Keeps no pointer. Nothing may be null. Threads may share nothing.
+/// Keeps no pointer. Nothing may be null. Each thread needs its own `window`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_window_resolve(window: *mut tileplan_window) -> tileplan_status {
     status(|| {
@@ -141,7 +141,7 @@ pub unsafe extern "C" fn tileplan_window_ready(
 
 /// Writes the fewest intervals of one size and overlap that cover `len`, with the last cut short.
 ///
-/// Keeps no pointer. `table` may be null if empty. Threads may share nothing.
+/// Keeps no pointer. `table` may be null if empty. Each thread needs its own `table`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tileplan_overlapping(
     len: usize,

@@ -4,7 +4,7 @@
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 source "$root/examples/firmware/tools.sh"
 out=$root/target/c
-model=$root/src/bin/tileplan/digits.tflite
+model=$root/tests/data/models/digits.tflite
 mkdir -p "$out"
 export warnings=(-Wall -Wextra -Werror -pedantic)
 
@@ -31,10 +31,13 @@ tileplan() {
     cargo run --quiet --locked --all-features --manifest-path "$root/Cargo.toml" --bin tileplan -- "$@"
 }
 
-# Compiles $model as `whole`, and leaves an input in $out/input and its outputs in $out/output.
+# Compiles $model in three ways, and leaves an input in $out/input and its outputs in $out/output.
+# Its weights are random, so that no output is saturated.
 prepare_model() {
     local bytes
     compile_model whole
+    compile_model arriving --arriving
+    compile_model plain --plain-weights --gathered --scratch 16 --short-steps
     bytes=$(sed -n 's/^#define WHOLE_INPUT_0_BYTES //p' "$out/models/whole.h")
     head --bytes="$bytes" "$root/LICENSE-APACHE" >"$out/input"
     quietly tileplan run "$model" --input "$out/input" --output "$out/output"

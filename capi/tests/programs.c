@@ -1,5 +1,5 @@
-// Usage: programs INPUT OUTPUT
-// Runs one model in each way that the header allows. OUTPUT is what `tileplan run` made of INPUT.
+// Runs one model in each way that the header allows. The file `output` is what `tileplan run` made
+// of the file `input`.
 #include "arriving.h"
 #include "plain.h"
 #include "spoil.h"
@@ -181,10 +181,9 @@ static void stepped(void) {
           !memcmp(memory + port.offset, expected, sizeof expected));
 }
 
-int main(int argc, char **argv) {
-    CHECK(argc == 3);
-    load(argv[1], input, sizeof input);
-    load(argv[2], expected, sizeof expected);
+int main(void) {
+    load("input", input, sizeof input);
+    load("output", expected, sizeof expected);
     damaged();
     whole();
     arriving();

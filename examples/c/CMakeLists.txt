@@ -8,8 +8,8 @@ add_subdirectory(../../capi tileplan)
 link_libraries(tileplan::tileplan)
 
 if(CMAKE_CROSSCOMPILING)
-    set(MODEL_DIR "" CACHE PATH "Where `tileplan compile digits.tflite --c DIR` wrote")
-    add_executable(firmware firmware.c board.c "${MODEL_DIR}/digits.c")
+    set(MODEL_DIR "" CACHE PATH "Where `tileplan compile mnist.tflite --c DIR` wrote")
+    add_executable(firmware firmware.c board.c "${MODEL_DIR}/mnist.c")
     target_include_directories(firmware PRIVATE "${MODEL_DIR}")
     target_link_options(firmware PRIVATE --specs=nano.specs --specs=rdimon.specs
         LINKER:--gc-sections,--fatal-warnings,--undefined=vectors,--section-start=.vectors=0)

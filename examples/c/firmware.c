@@ -1,34 +1,41 @@
-// Reads a handwritten digit on a Cortex-M4. digits.c and digits.h come from `tileplan compile --c`.
-#include "digits.h"
+// Reads a handwritten digit on a Cortex-M4. mnist.c and mnist.h come from `tileplan compile --c`.
+#include "mnist.h"
 #include "must.h"
 
-static TILEPLAN_ALIGNED(DIGITS_MEMORY_ALIGN) uint8_t memory[DIGITS_MEMORY_BYTES];
+enum { SIDE = 28 };
 
-// Stands for a camera: the emulator lets firmware read the host's files.
-static void capture(const char *path, void *pixels, size_t bytes) {
-    FILE *file = path ? fopen(path, "rb") : NULL;
-    if (!file || fread(pixels, 1, bytes, file) != bytes) {
-        printf("the argument must be a file of %u bytes\n", (unsigned)bytes);
-        exit(1);
-    }
-    fclose(file);
+static TILEPLAN_ALIGNED(MNIST_MEMORY_ALIGN) uint8_t memory[MNIST_MEMORY_BYTES];
+
+// Stands for a camera. It draws a bar and a slanted stroke, white on black.
+static void capture(int8_t pixels[SIDE][SIDE]) {
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++) {
+            bool is_bar = 7 <= y && y < 10 && 6 <= x && x < 21;
+            bool is_stroke = 10 <= y && y < 25 && abs(x + y / 2 - 24) <= 1;
+            pixels[y][x] = is_bar || is_stroke ? 127 : -128;
+        }
 }
 
-int main(int argc, char **argv) {
+int main(void) {
     tileplan_program program;
     tileplan_session session;
-    must(tileplan_program_init(&program, digits_program, DIGITS_PROGRAM_BYTES));
-    must(tileplan_session_init(&session, &program, memory, sizeof memory, digits_kernels,
-                               DIGITS_KERNEL_COUNT));
+    tileplan_port port;
+    must(tileplan_program_init(&program, mnist_program, MNIST_PROGRAM_BYTES));
+    must(tileplan_program_output(&program, 0, &port));
+    must(tileplan_session_init(&session, &program, memory, sizeof memory, mnist_kernels,
+                               MNIST_KERNEL_COUNT));
 
     // From here on, firmware would loop.
     void *pixels;
-    size_t bytes = must(tileplan_session_input(&session, 0, &pixels));
-    capture(argc > 1 ? argv[1] : NULL, pixels, bytes);
+    must(tileplan_session_input(&session, 0, &pixels));
+    capture(pixels);
     must(tileplan_session_run(&session));
 
     const void *output;
-    size_t classes = must(tileplan_session_output(&session, 0, &output));
+    int digits = must(tileplan_session_output(&session, 0, &output)), best = 0;
     const int8_t *scores = output;
-    for (size_t i = 0; i < classes; i++) printf("%d%c", scores[i], i + 1 < classes ? ' ' : '\n');
+    for (int digit = 1; digit < digits; digit++)
+        if (scores[digit] > scores[best]) best = digit;
+    int percent = (scores[best] - port.zero_point) * port.scale * 100;
+    printf("It is a %d, with a score of %d%%\n", best, percent);
 }
