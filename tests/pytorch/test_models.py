@@ -15,7 +15,7 @@ from torch.nn import functional
 import tileplan_torch
 
 from .judge import allocator_peak, assert_same, seed, state, train
-from .layers import Residual, mlp
+from .layers import Apply, Residual, mlp
 
 SIZES = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 128}
 
@@ -211,3 +211,22 @@ def test_a_compiled_block_stays_compiled():
     for _ in range(3):
         step_of(example)()
     assert (len(graphs), len(runs)) == (compiled, 6)
+
+
+def test_transforms_export_and_anomaly_detection_still_work():
+    roots = Apply(lambda batch: (batch.abs() + 1).log().sqrt())
+    model, batch = nn.Sequential(*(Residual(mlp(64, 256), roots) for _ in range(3))), torch.randn(512, 64)
+    slope = torch.func.grad(lambda batch: model(batch).sum())
+    expected = slope(batch)
+    with torch.autograd.set_detect_anomaly(True):
+        assert tileplan_torch.apply(model, lambda: model(batch).sum()).recomputed
+    assert torch.equal(slope(batch), expected)
+    assert torch.equal(torch.export.export(model, (batch,)).module()(batch), model(batch))
+
+
+def test_a_plan_replaces_that_of_a_part():
+    part, example = siamese()
+    tileplan_torch.apply(part, example)
+    whole, batch = nn.Sequential(part, nn.Tanh()), torch.randn(512, 32)
+    assert tileplan_torch.apply(whole, lambda: whole(batch).sum()).recomputed
+    assert "forward" not in vars(part)

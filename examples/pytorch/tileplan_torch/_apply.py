@@ -73,26 +73,27 @@ def apply(model: nn.Module, example: Example, budget: float | str | None = None)
         raise TypeError("the example must be a function that calls the model, such as `lambda: model(**batch)`")
     limit = None if budget is None else bytes_in(budget)
     find_command()
-    earlier = vars(model).get("forward")
-    with _without(earlier):
+    with _replacing_plans(model):
         choice, peak = _search(_Survey(model, example), limit)
-    if isinstance(earlier, PlannedForward):
-        earlier.remove()
     forward = PlannedForward(model, choice.entries, max(int(peak * TOLERANCE), (limit or 0) - peak))
     forward.install()
     return Applied(forward, example, choice, peak)
 
 
 @contextmanager
-def _without(forward: Any) -> Iterator[None]:
-    if not isinstance(forward, PlannedForward):
-        yield
-        return
-    entries, forward.entries = forward.entries, {}
+def _replacing_plans(model: nn.Module) -> Iterator[None]:
+    """Suspends the plans of the model and its parts, and takes them off unless there is an error."""
+    forwards = (vars(module).get("forward") for module in model.modules())
+    plans = {forward: forward.entries for forward in forwards if isinstance(forward, PlannedForward)}
+    for forward in plans:
+        forward.entries = {}
     try:
         yield
     finally:
-        forward.entries = entries
+        for forward, entries in plans.items():
+            forward.entries = entries
+    for forward in plans:
+        forward.remove()
 
 
 @contextmanager

@@ -14,7 +14,7 @@ _STATISTICS = ("running_mean", "running_var")
 
 
 class _Schema(NamedTuple):
-    names: tuple[str, ...] = ()
+    positions: dict[str, int]
     written: tuple[str, ...] = ()
     creates: bool = True
     is_random: bool = False
@@ -24,7 +24,7 @@ class _Schema(NamedTuple):
 @cache
 def _schema(operator: Any) -> _Schema:
     if not isinstance(operator, torch._ops.OpOverload):
-        return _Schema()
+        return _Schema({})
     schema, name = operator._schema, operator.name()
     names = tuple(argument.name for argument in schema.arguments)
     written = tuple(argument.name for argument in schema.arguments if argument.is_write)
@@ -39,7 +39,8 @@ def _schema(operator: Any) -> _Schema:
     creates = any(result.alias_info is None for result in schema.returns)
     is_random = torch.Tag.nondeterministic_seeded in operator.tags
     # An extension's operator may have state of its own.
-    return _Schema(names, written, creates, is_random, operator.namespace == "aten" and not resizes)
+    positions = {name: position for position, name in enumerate(names)}
+    return _Schema(positions, written, creates, is_random, operator.namespace == "aten" and not resizes)
 
 
 class Call:
@@ -55,9 +56,8 @@ class Call:
                 self.written += filter(is_plain, tensors_in([self.argument(name)]))
 
     def argument(self, name: str) -> Any:
-        if name in self.schema.names[: len(self.args)]:
-            return self.args[self.schema.names.index(name)]
-        return self.kwargs.get(name)
+        position = self.schema.positions.get(name, len(self.args))
+        return self.args[position] if position < len(self.args) else self.kwargs.get(name)
 
     def run(self) -> Any:
         return self.operator(*self.args, **self.kwargs)

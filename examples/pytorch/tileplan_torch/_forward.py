@@ -3,6 +3,7 @@
 import inspect
 from collections import Counter
 from collections.abc import Callable
+from types import CodeType
 from typing import Any, NamedTuple
 
 import torch
@@ -10,7 +11,7 @@ from torch import Tensor, nn
 
 from ._entries import before_each_module
 from ._errors import name_step
-from ._recorder import Mark, Recorder
+from ._recorder import Mark, Recorder, is_training
 from ._tensors import tensors_in
 
 # A module's name, and how often the forward pass has called it before.
@@ -45,6 +46,11 @@ class Forward:
         return inspect.signature(self.__wrapped__)
 
     @property
+    def __code__(self) -> CodeType:
+        """`torch.export` reads it."""
+        return self.__wrapped__.__code__
+
+    @property
     def __func__(self) -> Callable[..., Any]:
         """Accelerate wraps this for mixed precision, and binds it to the model again."""
 
@@ -55,7 +61,7 @@ class Forward:
         return forward
 
     def is_active(self) -> bool:
-        return bool(torch.is_grad_enabled())
+        return is_training()
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self._is_running or not self.is_active():

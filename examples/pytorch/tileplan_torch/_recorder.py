@@ -29,6 +29,12 @@ def marks_of(recomputed: Iterable[tuple[int, int]], steps: int) -> list[Mark]:
     return marks
 
 
+def is_training() -> bool:
+    """Whether autograd is building an ordinary graph, and not tracing, exporting or under `torch.func`."""
+    is_traced = torch.jit.is_tracing() or torch.compiler.is_exporting()
+    return bool(torch.is_grad_enabled() and not is_traced and not torch._C._are_functorch_transforms_active())
+
+
 def _top_hooks() -> Any:
     return torch._C._autograd._top_saved_tensors_default_hooks(True)
 
@@ -61,7 +67,7 @@ class Recorder(Watcher):
 
     def can_begin(self) -> bool:
         """False inside the network's own hooks for saved tensors, such as a checkpoint, which must end first."""
-        return bool(torch.is_grad_enabled() and _top_hooks() == self._hooks)
+        return is_training() and bool(_top_hooks() == self._hooks)
 
     def begin(self, step: str, mark: Mark, planned: int | None = None, store_all_but: Tensor | None = None) -> None:
         """Ends the step before, and starts one that is planned to keep `planned` bytes."""
@@ -70,9 +76,8 @@ class Recorder(Watcher):
         if mark != Mark.CONTINUE:
             self._close(store_all_but)
         if mark != Mark.STORE and self.tape is None:
-            self.tape = Tape(self.pins)
             torch._C._autograd._push_saved_tensors_default_hooks(*self._saving_hooks())
-            self._hooks = _top_hooks()
+            self.tape, self._hooks = Tape(self.pins), _top_hooks()
         if self.tape is not None:
             self.tape.step = step
 

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from ._errors import naming
 from ._files import Plan, Row
-from ._recorder import Mark, Recorder, marks_of
+from ._recorder import Mark, Recorder, is_training, marks_of
 from ._rows import rows_of
 from ._tensors import changes_of, is_plain
 from ._trace import Trace, Tracer
@@ -75,7 +75,7 @@ def run(steps: Steps, plan: Plan, batch: Tensor) -> Tensor:
     _check_plan(steps, plan)
     _check_batch(steps, batch)
     tensor = batch
-    if not torch.is_grad_enabled():
+    if not is_training():
         for name, module in steps:
             tensor = _call(name, module, tensor)
         return tensor

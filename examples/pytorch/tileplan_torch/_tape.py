@@ -6,6 +6,7 @@ repeated is not recorded, and its results are stored.
 
 import weakref
 from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 import torch
@@ -80,6 +81,11 @@ class _Operation(NamedTuple):
                 raise RuntimeError(f"{self.operator} gave a result of another size when it was recomputed")
 
 
+@cache
+def _nothing(device: torch.device) -> Tensor:
+    return torch.empty(0, device=device)
+
+
 class Saved:
     """What autograd holds in place of a tensor. With no slot, the tensor is stored."""
 
@@ -91,8 +97,7 @@ class Saved:
             self.tape, self.view = tape, View.of(tensor)
             self.original = weakref.ref(tensor.untyped_storage())
             # The alias lets go of its storage, and goes on counting changes.
-            with torch._C._DisableTorchDispatch():
-                self.tensor.data = self.tensor.new_empty(0)
+            self.tensor.data = _nothing(tensor.device)
 
     def is_intact(self) -> bool:
         return changes_of(self.tensor) == self.changes
@@ -157,7 +162,10 @@ class Tape:
                     saved.tensor.data, saved.slot = saved.view.over(storage), None
 
     def pack(self, tensor: Tensor) -> Saved:
-        saved = Saved(self, tensor, self.slot(tensor) if is_plain(tensor) else None)
+        if not is_plain(tensor):
+            return Saved(self, tensor, None)
+        with torch._C._DisableTorchDispatch():
+            saved = Saved(self, tensor, self.slot(tensor))
         if saved.slot is not None:
             self._saved.add(saved)
         return saved

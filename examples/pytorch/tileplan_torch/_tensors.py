@@ -32,8 +32,9 @@ class View(NamedTuple):
         """The tensor again, in a storage that holds the original's bytes from `start` on."""
         tensor = torch.empty(0, dtype=self.dtype, device=storage.device)
         tensor.set_(storage, self.offset - start // self.dtype.itemsize, self.size, self.stride)
-        torch._C._set_conj(tensor, self.is_conj)
-        torch._C._set_neg(tensor, self.is_neg)
+        if self.is_conj or self.is_neg:
+            torch._C._set_conj(tensor, self.is_conj)
+            torch._C._set_neg(tensor, self.is_neg)
         return tensor
 
 

@@ -77,7 +77,9 @@ class Trace:
             self._reach(len(self.steps) - 1)
 
         try:
-            self._trial.run(forward, before_backward)
+            # Stand-ins can make gradients that are not numbers.
+            with torch.autograd.set_detect_anomaly(False):
+                self._trial.run(forward, before_backward)
         except Exception as error:
             if self.backward:
                 name_step(error, self.steps[self.backward[-1][1]].name)
