@@ -95,7 +95,7 @@ def bf16_with_no_cache():
 
 
 NETWORKS = [blocks, wide_weights, single_layers, tied, shared_mask, skips, convolutions, encoders, frozen, recurrent]
-AUTOCAST = [(wide_weights, bf16), (blocks, bf16), (wide_weights, bf16_with_no_cache)]
+AUTOCAST = [(wide_weights, bf16), (blocks, bf16), (convolutions, bf16), (wide_weights, bf16_with_no_cache)]
 
 
 @pytest.mark.parametrize(("network", "context"), [*((network, nullcontext) for network in NETWORKS), *AUTOCAST])
@@ -114,8 +114,13 @@ def test_prediction(network, context):
                 loss = run(steps, plan, batch)
             loss.backward()
 
+        def all_inside(plan=plan):
+            with context():
+                run(steps, plan, batch).backward()
+
         step()
-        assert 0.95 * plan.peak <= allocator_peak(step) <= plan.peak * 1.002, plan.recomputed
+        for each in (step,) if context is nullcontext else (step, all_inside):
+            assert 0.95 * plan.peak <= allocator_peak(each) <= plan.peak, plan.recomputed
 
 
 def test_profile_does_not_hold_the_activations():
@@ -128,14 +133,19 @@ def test_profile_does_not_hold_the_activations():
     assert alive.get_nowait() == 1
 
 
-def test_a_forward_pass_alone_frees_everything_with_no_garbage_collection():
-    kernel = Apply(lambda batch: torch.sparse.mm(torch.eye(256).to_sparse(), batch))
+@pytest.mark.parametrize("context", [nullcontext, bf16])
+def test_a_forward_pass_alone_frees_everything_with_no_garbage_collection(context):
+    kernel = Apply(lambda batch: batch + torch.eye(256, 128).to_sparse().to_dense())
     steps, batch = named(mlp(128, 512), kernel, mlp(128, 512), mlp(128, 512)), torch.randn(256, 128)
     plan = by_hand(steps, (0, 3), (3, 4))
+
+    def forward():
+        with context():
+            run(steps, plan, batch)
+
     gc.disable()
     try:
-        once = allocator_peak(lambda: run(steps, plan, batch))
-        assert allocator_peak(lambda: [run(steps, plan, batch).item() for _ in range(3)]) == once
+        assert allocator_peak(lambda: [forward() for _ in range(3)]) == allocator_peak(forward)
     finally:
         gc.enable()
 

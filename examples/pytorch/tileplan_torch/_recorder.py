@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, UntypedStorage
 
 from ._call import Call, Watcher
+from ._casts import Casts
 from ._pins import Pins
 from ._tape import Saved, Tape
 from ._tensors import is_plain
@@ -49,6 +50,7 @@ class Recorder(Watcher):
         super().__init__()
         self.step = ""
         self.pins = self._make_pins(batch.untyped_storage() if batch is not None and is_plain(batch) else None)
+        self.casts = Casts()
         self.tape: Tape | None = None
         self._hooks = _top_hooks()
         self._allowance = allowance
@@ -134,4 +136,5 @@ class Recorder(Watcher):
         for tensor in created.values():
             self.pins.trust(tensor)
             self._young.add(tensor.untyped_storage())
+            self.casts.note(call, tensor)
         return result, created

@@ -56,6 +56,7 @@ def profile(steps: Steps, batch: Tensor) -> list[Row]:
                 tracer.begin(name, Mark.CONTINUE)
                 tensor = _call(name, module, tensor)
                 outputs.append((tensor.numel(), _output_bytes(tensor, batch)))
+        tracer.casts.hand_to(tensor)
         return tensor
 
     trace.run(forward)
@@ -91,6 +92,7 @@ def run(steps: Steps, plan: Plan, batch: Tensor) -> Tensor:
                     "plan again with the largest batch, and the network as it trains"
                 )
         recorder.end()
+    recorder.casts.hand_to(tensor)
     return tensor
 
 

@@ -47,11 +47,10 @@ class Trial:
 
     def _step(self, forward: Callable[[], Any], before_backward: Callable[[Tensor, list[Any]], None]) -> torch.device:
         first_node = torch.autograd._get_sequence_nr()
-        # Autocast's casts last from the start of a forward pass to its end, and the backward pass runs outside it.
+        # Casts from an earlier pass would not be counted.
         torch.clear_autocast_cache()
         with self.snapshot, before_each_module(self.snapshot.add):
             result = forward()
-        torch.clear_autocast_cache()
         loss = _loss_in(result)
         if loss.is_meta or type(loss).__name__ == "FakeTensor":
             raise ValueError("memory is measured by the allocator, so the tensors must be real")
@@ -59,7 +58,7 @@ class Trial:
         nodes, leaves, is_joined = _graph(loss, first_node)
         before_backward(loss, nodes)
         if leaves:
-            with torch._C._DisableAutocast(), _dropping_gradients(leaves):
+            with _dropping_gradients(leaves):
                 # A graph from before the trial, as of a shared embedding, must stay as it is.
                 inputs = [leaf.variable for leaf in leaves] if is_joined else None
                 loss.backward(torch.ones_like(loss), inputs=inputs)
