@@ -11,7 +11,6 @@ use crate::status::Fault;
 /// What a layer computes. `docs/program.md` describes each. A later release may add operators.
 #[repr(u32)]
 #[derive(Clone, Copy)]
-#[allow(dead_code, reason = "only C names it")]
 pub enum tileplan_operator {
     /// No kernel: the caller writes row `index` of the input whose number is the layer's `origin`.
     TILEPLAN_OPERATOR_INPUT = 0,

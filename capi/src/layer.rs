@@ -16,7 +16,6 @@ use crate::status::{Fault, status, tileplan_status};
 /// How a layer is cut into steps.
 #[repr(u32)]
 #[derive(Clone, Copy)]
-#[allow(dead_code, reason = "only C names it")]
 pub enum tileplan_kind {
     /// One step, whose operands all have their rows together.
     TILEPLAN_KIND_WHOLE = 0,

@@ -9,8 +9,8 @@
 
 #![no_std]
 #![allow(non_camel_case_types, non_upper_case_globals)]
-// Each unsafe operation rests on that one contract, so a block around each would say nothing.
-#![allow(unsafe_op_in_unsafe_fn)]
+// Each unsafe operation rests on that one contract, so a note on each would say nothing.
+#![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 #![deny(
     clippy::arithmetic_side_effects,
     clippy::expect_used,
@@ -22,35 +22,35 @@
 mod choice;
 mod pointer;
 mod state;
-mod status;
+pub mod status;
 
-mod channels;
-mod split;
-mod unequal;
+pub mod channels;
+pub mod split;
+pub mod unequal;
 
-mod checkpoint;
-mod layout;
-mod matrix;
-mod regions;
-mod sparse;
+pub mod checkpoint;
+pub mod layout;
+pub mod matrix;
+pub mod regions;
+pub mod sparse;
 
-mod engine;
-mod shard;
-mod transfer;
+pub mod engine;
+pub mod shard;
+pub mod transfer;
 
-mod nest;
-mod tiling;
-mod window;
+pub mod nest;
+pub mod tiling;
+pub mod window;
 
-mod placement;
+pub mod placement;
 
-mod kernels;
-mod layer;
-mod program;
-mod session;
-mod step;
+pub mod kernels;
+pub mod layer;
+pub mod program;
+pub mod session;
+pub mod step;
 
-/// The language asks for this, though the library has no panic to reach.
+/// The language asks for this, though `tests/link` shows that no planner or kernel can panic.
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
     unsafe extern "C" {

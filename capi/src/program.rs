@@ -82,7 +82,6 @@ pub unsafe extern "C" fn tileplan_program_sizes(
 /// The type of a tensor's elements. A later release may add types.
 #[repr(u32)]
 #[derive(Clone, Copy)]
-#[allow(dead_code, reason = "only C names it")]
 pub enum tileplan_type {
     TILEPLAN_TYPE_INT8 = 0,
     TILEPLAN_TYPE_UINT8 = 1,

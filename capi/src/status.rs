@@ -183,7 +183,6 @@ impl Write for Text<'_> {
 }
 
 /// A capacity that holds any message.
-#[allow(dead_code, reason = "only C names it")]
 pub const TILEPLAN_MESSAGE_CAPACITY: usize = 256;
 
 /// Writes the cause of `outcome`, which another call returned, as one line of text that ends in a

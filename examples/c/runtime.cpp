@@ -14,8 +14,10 @@ static size_t check(tileplan_status status) {
 
 // Calls `write` once to learn the size of its table or arena, and again to fill it.
 template <class Entry, class Write> static std::vector<Entry> sized(Write write) {
-    std::vector<Entry> entries(write(nullptr, 0).len);
-    check(write(entries.data(), entries.size()));
+    const tileplan_status asked = write(nullptr, 0);
+    std::vector<Entry> entries(asked.len);
+    const size_t written = check(write(entries.data(), entries.size()));
+    if (asked.code == TILEPLAN_TABLE_TOO_SHORT) entries.resize(written);
     return entries;
 }
 
