@@ -243,25 +243,6 @@ enum tileplan_moves
 typedef uint32_t tileplan_moves;
 #endif // __cplusplus
 
-// How a window's input is padded.
-enum tileplan_padding
-#ifdef __cplusplus
-  : uint32_t
-#endif // __cplusplus
- {
-    // By `before` and `after`.
-    TILEPLAN_PADDING_GIVEN,
-    // By those, and then as PyTorch's `ceil_mode` does.
-    TILEPLAN_PADDING_CEIL,
-    // As TensorFlow's `SAME` does.
-    TILEPLAN_PADDING_SAME,
-    // Only before the input, so that the last tap of output 0 is input 0.
-    TILEPLAN_PADDING_CAUSAL,
-};
-#ifndef __cplusplus
-typedef uint32_t tileplan_padding;
-#endif // __cplusplus
-
 // What a nest does with an operand.
 enum tileplan_role
 #ifdef __cplusplus
@@ -294,6 +275,25 @@ enum tileplan_follows
 };
 #ifndef __cplusplus
 typedef uint32_t tileplan_follows;
+#endif // __cplusplus
+
+// How a window's input is padded.
+enum tileplan_padding
+#ifdef __cplusplus
+  : uint32_t
+#endif // __cplusplus
+ {
+    // By `before` and `after`.
+    TILEPLAN_PADDING_GIVEN,
+    // By those, and then as PyTorch's `ceil_mode` does.
+    TILEPLAN_PADDING_CEIL,
+    // As TensorFlow's `SAME` does.
+    TILEPLAN_PADDING_SAME,
+    // Only before the input, so that the last tap of output 0 is input 0.
+    TILEPLAN_PADDING_CAUSAL,
+};
+#ifndef __cplusplus
+typedef uint32_t tileplan_padding;
 #endif // __cplusplus
 
 // What a runtime does next. No kind will be added.
@@ -1448,73 +1448,6 @@ tileplan_status tileplan_descriptor_copy(const tileplan_descriptor *descriptor,
                                          void *destination,
                                          size_t destination_bytes);
 
-// Sets up `nest` as a convolution, with channels innermost and weights `[channels, taps..,
-// input_channels]`. Its axes are one for each window, the channels, and the input channels.
-//
-// Keeps no pointer. `windows` may be null if empty. Threads may share `windows`.
-TILEPLAN_MUST_USE
-tileplan_status tileplan_nest_convolution(tileplan_nest *nest,
-                                          const tileplan_window *windows,
-                                          size_t window_count,
-                                          size_t input_channels,
-                                          size_t channels,
-                                          size_t element_bytes);
-
-// Sets up `nest` as a convolution of each channel by itself, with weights `[taps.., channels]`.
-// Its axes are one for each window, and the channels.
-//
-// Keeps no pointer. `windows` may be null if empty. Threads may share `windows`.
-TILEPLAN_MUST_USE
-tileplan_status tileplan_nest_depthwise(tileplan_nest *nest,
-                                        const tileplan_window *windows,
-                                        size_t window_count,
-                                        size_t channels,
-                                        size_t element_bytes);
-
-// The same with `depth` outputs for each channel, which are one more axis and the innermost
-// dimension of the output and the weights.
-//
-// Keeps no pointer. `windows` may be null if empty. Threads may share `windows`.
-TILEPLAN_MUST_USE
-tileplan_status tileplan_nest_depthwise_multiplied(tileplan_nest *nest,
-                                                   const tileplan_window *windows,
-                                                   size_t window_count,
-                                                   size_t channels,
-                                                   size_t depth,
-                                                   size_t element_bytes);
-
-// Sets up `nest` as a pooling. Its axes are one for each window, and the channels.
-//
-// Keeps no pointer. `windows` may be null if empty. Threads may share `windows`.
-TILEPLAN_MUST_USE
-tileplan_status tileplan_nest_pooling(tileplan_nest *nest,
-                                      const tileplan_window *windows,
-                                      size_t window_count,
-                                      size_t channels,
-                                      size_t element_bytes);
-
-// Sets up `nest` as an operation on `inputs` tensors of one shape, numbered from `TILEPLAN_INPUT`.
-//
-// Keeps no pointer. `shape` may be null if empty. Threads may share `shape`.
-TILEPLAN_MUST_USE
-tileplan_status tileplan_nest_elementwise(tileplan_nest *nest,
-                                          const size_t *shape,
-                                          size_t rank,
-                                          size_t inputs,
-                                          size_t element_bytes);
-
-// Sets up `nest` as the product of an `[m, k]` input and `[n, k]` weights, with an accumulator.
-// Its axes are `m`, `n` and `k`.
-//
-// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
-TILEPLAN_MUST_USE
-tileplan_status tileplan_nest_matrix_product(tileplan_nest *nest,
-                                             size_t m,
-                                             size_t n,
-                                             size_t k,
-                                             size_t element_bytes,
-                                             size_t accumulator_bytes);
-
 // Sets up `nest` with axes of these extents, and no operands yet.
 //
 // Keeps no pointer. `extents` may be null if empty. Threads may share `extents`.
@@ -1645,6 +1578,73 @@ TILEPLAN_MUST_USE
 tileplan_status tileplan_nest_view(const tileplan_nest *nest,
                                    size_t operand,
                                    tileplan_view *view);
+
+// Sets up `nest` as a convolution, with channels innermost and weights `[channels, taps..,
+// input_channels]`. Its axes are one for each window, the channels, and the input channels.
+//
+// Keeps no pointer. `windows` may be null if empty. Threads may share `windows`.
+TILEPLAN_MUST_USE
+tileplan_status tileplan_nest_convolution(tileplan_nest *nest,
+                                          const tileplan_window *windows,
+                                          size_t window_count,
+                                          size_t input_channels,
+                                          size_t channels,
+                                          size_t element_bytes);
+
+// Sets up `nest` as a convolution of each channel by itself, with weights `[taps.., channels]`.
+// Its axes are one for each window, and the channels.
+//
+// Keeps no pointer. `windows` may be null if empty. Threads may share `windows`.
+TILEPLAN_MUST_USE
+tileplan_status tileplan_nest_depthwise(tileplan_nest *nest,
+                                        const tileplan_window *windows,
+                                        size_t window_count,
+                                        size_t channels,
+                                        size_t element_bytes);
+
+// The same with `depth` outputs for each channel, which are one more axis and the innermost
+// dimension of the output and the weights.
+//
+// Keeps no pointer. `windows` may be null if empty. Threads may share `windows`.
+TILEPLAN_MUST_USE
+tileplan_status tileplan_nest_depthwise_multiplied(tileplan_nest *nest,
+                                                   const tileplan_window *windows,
+                                                   size_t window_count,
+                                                   size_t channels,
+                                                   size_t depth,
+                                                   size_t element_bytes);
+
+// Sets up `nest` as a pooling. Its axes are one for each window, and the channels.
+//
+// Keeps no pointer. `windows` may be null if empty. Threads may share `windows`.
+TILEPLAN_MUST_USE
+tileplan_status tileplan_nest_pooling(tileplan_nest *nest,
+                                      const tileplan_window *windows,
+                                      size_t window_count,
+                                      size_t channels,
+                                      size_t element_bytes);
+
+// Sets up `nest` as an operation on `inputs` tensors of one shape, numbered from `TILEPLAN_INPUT`.
+//
+// Keeps no pointer. `shape` may be null if empty. Threads may share `shape`.
+TILEPLAN_MUST_USE
+tileplan_status tileplan_nest_elementwise(tileplan_nest *nest,
+                                          const size_t *shape,
+                                          size_t rank,
+                                          size_t inputs,
+                                          size_t element_bytes);
+
+// Sets up `nest` as the product of an `[m, k]` input and `[n, k]` weights, with an accumulator.
+// Its axes are `m`, `n` and `k`.
+//
+// Keeps no pointer. Nothing may be null. Each thread needs its own `nest`.
+TILEPLAN_MUST_USE
+tileplan_status tileplan_nest_matrix_product(tileplan_nest *nest,
+                                             size_t m,
+                                             size_t n,
+                                             size_t k,
+                                             size_t element_bytes,
+                                             size_t accumulator_bytes);
 
 // Sets up `tiling` as the cheapest that takes at most `budget` bytes of local memory.
 //

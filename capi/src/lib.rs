@@ -39,6 +39,7 @@ pub mod shard;
 pub mod transfer;
 
 pub mod nest;
+pub mod ready_made;
 pub mod tiling;
 pub mod window;
 
