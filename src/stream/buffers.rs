@@ -2,7 +2,7 @@
 
 use super::tables::{Holding, Network, Slot, Tables};
 use crate::Int;
-use crate::graph::LayerKind;
+use crate::graph::{LayerKind, Tensor};
 use crate::num::Sum;
 use crate::placement::{Buffer, BufferList};
 use crate::storage::{Records, RecordsMut, numbered};
@@ -10,6 +10,8 @@ use crate::storage::{Records, RecordsMut, numbered};
 /// All of an input is alive at once, and placement slows with the square of that. Larger buffers
 /// die a little later, which costs under 0.4% of the input.
 const MOST_INPUT_BUFFERS: usize = 512;
+/// Stands for the length of a solid tensor until it is cut, to tell it from one of a single row.
+const SOLID: usize = 0;
 
 /// Fills in the holdings and the buffers' sizes. Returns the number of buffers, or `None` if their
 /// bytes add up to more than `u64` holds.
@@ -19,32 +21,23 @@ pub(super) fn lay_out<T: Int>(network: &Network<'_, T>, tables: &mut Tables<'_>)
     let (mut buffers, mut total, mut inputs_end) = (0usize, Sum::zero(), Sum::zero());
     for position in 0..tables.holdings.len() {
         let mut holding = tables.holdings.read(position);
-        let (mut size, mut packed_bytes): (Sum, _);
-        if let Some(tensor) = network.graph.tensors().get(position) {
-            size = match holding.len {
-                1 => Sum::new(tensor.bytes()),
-                _ => Sum::of(tensor.row_bytes()),
-            };
-            packed_bytes = Sum::new(tensor.bytes());
-            while is_fixed(holding) && holding.len > MOST_INPUT_BUFFERS {
-                holding.len = holding.len.div_ceil(2);
-                holding.shift = holding.shift.wrapping_add(1);
-                size += size;
+        let (size, mut packed_bytes) = match network.graph.tensors().get(position) {
+            Some(tensor) => (
+                cut_tensor(network, tensor, &mut holding)?,
+                Sum::new(tensor.bytes()),
+            ),
+            None => {
+                let layer = position.wrapping_sub(network.graph.tensors().len());
+                let size = network.scratch_before(tables.holdings.shared(), layer, usize::MAX)?;
+                holding.writer = layer.wrapping_add(1);
+                holding.len = match network.kind(layer) {
+                    _ if size.is_zero() => 0,
+                    LayerKind::Rows => network.steps(layer),
+                    _ => 1,
+                };
+                (size, Sum::zero())
             }
-        } else {
-            let layer = position.wrapping_sub(network.graph.tensors().len());
-            size = network.scratch_before(tables.holdings.shared(), layer, usize::MAX)?;
-            packed_bytes = Sum::zero();
-            holding.writer = layer.wrapping_add(1);
-            holding.len = match network.kind(layer) {
-                _ if size.is_zero() => 0,
-                LayerKind::Rows => network.steps(layer),
-                _ => 1,
-            };
-        }
-        if !is_fixed(holding) {
-            size = network.after(Sum::zero(), size)?;
-        }
+        };
         let bytes = size.checked_mul(Sum::of(holding.len))?;
         total = network.after(total, bytes)?;
 
@@ -69,6 +62,26 @@ pub(super) fn lay_out<T: Int>(network: &Network<'_, T>, tables: &mut Tables<'_>)
     Some(buffers)
 }
 
+/// Settles how many buffers a tensor has, and returns the size of each.
+fn cut_tensor<T: Int>(
+    network: &Network<'_, T>,
+    tensor: &Tensor<T>,
+    holding: &mut Holding,
+) -> Option<Sum> {
+    let mut size = Sum::of(tensor.row_bytes());
+    if holding.len == SOLID {
+        (holding.len, size) = (1, Sum::new(tensor.bytes()));
+    } else if holding.is_input() {
+        while holding.len > MOST_INPUT_BUFFERS {
+            holding.len = holding.len.div_ceil(2);
+            holding.shift = holding.shift.wrapping_add(1);
+            size += size;
+        }
+        return Some(size);
+    }
+    network.after(Sum::zero(), size)
+}
+
 /// The rows of an input are packed, so they cannot move one by one.
 #[inline]
 fn is_fixed(holding: Holding) -> bool {
@@ -81,7 +94,7 @@ fn count_rows<T: Int>(network: &Network<'_, T>, holdings: &mut RecordsMut<'_, Ho
     for (tensor, given) in numbered(network.graph.tensors()) {
         holdings.update(tensor, |holding| holding.len = given.rows());
     }
-    let make_solid = |holding: &mut Holding| holding.len = 1;
+    let make_solid = |holding: &mut Holding| holding.len = SOLID;
     for (layer, given) in numbered(network.graph.layers()) {
         for source in given.reads() {
             if network.slide(layer, source).is_none() {
