@@ -142,9 +142,9 @@ pub fn cases(criterion: &mut Criterion) {
                     if size.is_empty() {
                         let buffers = buffers_of(planner);
                         time(criterion, &format!("stream/{name}/one_placement"), || {
-                            Ok(Placement::new(&buffers)?
-                                .solve(black_box(&mut arena))?
-                                .peak())
+                            Placement::new(&buffers)?
+                                .solve(black_box(&mut arena))
+                                .map(drop)
                         });
                     }
                 })
