@@ -12,7 +12,7 @@ use crate::examples::*;
 const LIST: &str = "id,lower,upper,size\na,0,2,100\n";
 const PLACED: &str = "id,lower,upper,size,offset\na,0,2,100,0\n";
 
-/// Holds `list.csv`, two other names for it, `old.csv`, `old.svg`, and a link to `new.svg`.
+/// Holds `list.csv` under three names, `old.csv` under two, `old.svg`, and a link to `new.svg`.
 struct Folder(TempDir);
 
 impl Folder {
@@ -24,6 +24,7 @@ impl Folder {
         symlink("list.csv", folder.path("soft.svg")).unwrap();
         symlink("new.svg", folder.path("dangling.svg")).unwrap();
         fs::hard_link(folder.path("list.csv"), folder.path("hard.svg")).unwrap();
+        fs::hard_link(folder.path("old.csv"), folder.path("twin.svg")).unwrap();
         folder
     }
 
@@ -45,7 +46,7 @@ impl Folder {
     fn assert_untouched(&self) {
         let texts = ["list.csv", "old.csv", "old.svg"].map(|name| self.read(name));
         assert_eq!(texts, [LIST, "old", "old"]);
-        assert_eq!(fs::read_dir(&self.0).unwrap().count(), 6);
+        assert_eq!(fs::read_dir(&self.0).unwrap().count(), 7);
     }
 }
 
@@ -61,7 +62,7 @@ fn a_refused_run_leaves_every_file_as_it_was() {
         ("--svg list.csv", "not a picture"),
         ("--output new.svg --svg ./new.svg", "the same file"),
         ("--output new.svg --svg dangling.svg", "the same file"),
-        ("--output list.csv --svg hard.svg", "the same file"),
+        ("--output old.csv --svg twin.svg", "the same file"),
         ("--output old.csv --svg no/such.svg", "cannot write"),
         ("--output old.csv --svg .", "cannot write"),
         ("--output new/", "cannot write"),
@@ -78,6 +79,33 @@ fn a_refused_run_leaves_every_file_as_it_was() {
     let mut command = folder.run("checkpoint --profile old.svg --svg old.svg");
     assert_refused(&mut command, "would replace the input");
     assert_eq!(folder.read("old.svg"), profile);
+}
+
+#[test]
+fn an_input_that_was_taken_for_the_output_stays() {
+    let folder = Folder::new();
+    assert_refused(&mut folder.run("place --output list.csv"), "your list");
+    folder.assert_untouched();
+    for _ in 0..2 {
+        printed(&mut folder.run("place --output old.csv"));
+    }
+
+    let model = include_bytes!("../../examples/models/mnist.tflite");
+    for name in ["a.tflite", "b.tflite"] {
+        fs::write(folder.path(name), model).unwrap();
+    }
+    for line in [
+        "run --output",
+        "place --output",
+        "place list.csv --output",
+        "compile a.tflite --output",
+        "compile a.tflite --rust",
+    ] {
+        let mut command = folder.run(&format!("{line} b.tflite"));
+        assert_refused(&mut command, "would replace a model");
+        assert_eq!(fs::read(folder.path("b.tflite")).unwrap(), model);
+    }
+    printed(&mut folder.run("place a.tflite --output b.tflite"));
 }
 
 #[test]

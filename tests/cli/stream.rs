@@ -76,7 +76,7 @@ fn a_bad_file_or_flag_is_named() {
         assert_refused(command().arg(&cut), "cut.tflite\": the model is damaged");
         assert_refused(
             command().arg(scratch_file("empty.tflite", "")),
-            "not a TensorFlow Lite model",
+            "the file is empty",
         );
         assert_refused(command().arg("absent.tflite"), "cannot read");
     }

@@ -72,6 +72,13 @@ fn a_list_is_written_back_with_all_that_it_held() {
 }
 
 #[test]
+fn a_row_that_looks_like_a_comment_is_named() {
+    let [report, notes, _] = place(CLEAN.replace("b,", "# b,"));
+    assert_rows(&report, &["list.csv: 3 buffers"]);
+    assert!(notes.contains("row 3 starts with #"), "{notes}");
+}
+
+#[test]
 fn an_unclosed_quote_is_named_by_its_row() {
     for rows in [
         "b,0,1,4,\"big\nc,0,1,4,\nd,0,1,4,\n",

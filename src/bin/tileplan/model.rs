@@ -6,6 +6,7 @@ use std::path::Path;
 
 use bytesize::ByteSize;
 use tileplan::placement::Placement;
+use tileplan::program::Program;
 use tileplan::tflite::{Inputs, Model, Options};
 
 use crate::Result;
@@ -88,7 +89,13 @@ impl ModelFile {
     }
 
     pub fn model(&self) -> Result<Model<'_>> {
-        Ok(Model::read(&self.bytes).map_err(|error| self.error(error))?)
+        Ok(Model::read(&self.bytes).map_err(|error| match error {
+            _ if self.bytes.is_empty() => self.error("the file is empty: copy or convert it again"),
+            _ if self.bytes.starts_with(&Program::MAGIC) => {
+                self.error("this is a compiled program: give the .tflite file that it came from")
+            }
+            error => self.error(error),
+        })?)
     }
 
     pub fn error(&self, cause: impl Display) -> String {
@@ -98,6 +105,9 @@ impl ModelFile {
 
 /// Whether a file that starts with these bytes is meant for a model.
 pub fn is_model(path: &Path, start: &[u8]) -> bool {
-    let has_identifier = matches!(start, [_, _, _, 0, b'T', b'F', b'L', b'3', ..]);
-    has_identifier || path.extension().is_some_and(|ending| ending == "tflite")
+    starts_as_model(start) || path.extension().is_some_and(|ending| ending == "tflite")
+}
+
+pub fn starts_as_model(start: &[u8]) -> bool {
+    matches!(start, [_, _, _, 0, b'T', b'F', b'L', b'3', ..])
 }

@@ -97,6 +97,11 @@ impl List {
         })
     }
 
+    /// Whether the start of a file has the header of a list.
+    pub fn has_header(start: &[u8]) -> bool {
+        Table::has_header(start, COLUMNS)
+    }
+
     pub fn title(&self) -> String {
         let buffers = counted(self.buffers.len(), "buffer");
         let title = format!("{}: {buffers}", self.name.escape_debug());

@@ -21,7 +21,7 @@ use crate::{Result, terminal};
 use list::{List, Origin};
 
 const DEFAULT_NAME: &str = "hand_landmark_full.csv";
-const DEFAULT_LIST: &[u8] = include_bytes!("../../../../examples/buffers/hand_landmark_full.csv");
+const DEFAULT_LIST: &str = include_str!("../../../../examples/buffers/hand_landmark_full.csv");
 const DEFAULT_SECONDS: u64 = 50;
 const MAX_DRAWN: usize = 200_000;
 
@@ -55,7 +55,7 @@ pub struct Args {
 pub fn run(args: &Args, files: &mut Files) -> Result<String> {
     let start = Instant::now();
     let list = match &args.file {
-        None => List::new(DEFAULT_NAME, DEFAULT_NAME, DEFAULT_LIST)?,
+        None => List::new(DEFAULT_NAME, DEFAULT_NAME, DEFAULT_LIST.as_bytes())?,
         Some(path) => {
             let source = format!("{path:?}");
             let (mut is_table, mut check_lines) = (None, line_limit(&source));
@@ -74,11 +74,24 @@ pub fn run(args: &Args, files: &mut Files) -> Result<String> {
     };
     let output = args.output.as_ref();
     let output = (output.map(|path| files.claim_for_update("--output", path))).transpose()?;
+    if let (Some(output), None) = (&output, &args.file)
+        && is_users_list(&output.old_start(1 << 20)?)
+    {
+        let cause = output.would_replace("your list with the default one");
+        return Err(format!("{cause}; to place yours, also give it as the input").into());
+    }
     let (placed, report) = place(&list, args, files, start)?;
     if let (Some(output), Origin::Table(table)) = (output, &list.origin) {
         files.write(output, table.with_column("offset", placed.offsets())?);
     }
     Ok(report)
+}
+
+/// Whether a file that starts so is a list of buffers, and no earlier plan of the default list.
+fn is_users_list(start: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(start);
+    let without_offsets = (text.lines()).map(|line| Some(line.rsplit_once(',')?.0));
+    List::has_header(start) && !without_offsets.eq(DEFAULT_LIST.lines().map(Some))
 }
 
 /// Solves, draws and reports.

@@ -13,7 +13,7 @@ pub fn run(file: &ModelFile, args: &Args, files: &mut Files, start: Instant) -> 
     let output = (args
         .output
         .as_ref()
-        .map(|path| files.claim("--output", path)))
+        .map(|path| files.claim_model("--output", path)))
     .transpose()?;
     let model = file.model()?;
     let all = model.buffers();

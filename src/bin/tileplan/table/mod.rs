@@ -131,6 +131,11 @@ impl Table {
         })
     }
 
+    /// Whether the start of a file has a header with `columns`, whatever follows it.
+    pub fn has_header(start: &[u8], columns: &'static [Column]) -> bool {
+        Header::find(&UTF_8.decode(start).0, columns).is_some_and(|header| header.check().is_ok())
+    }
+
     /// Reads every row with `read`, and names on stderr the columns that it left unused.
     pub fn rows<T>(
         &self,
@@ -141,6 +146,7 @@ impl Table {
         let mut values = Vec::new();
         let mut is_filled = vec![false; header.cells.len()];
         let (mut sum, mut total, mut slipped, mut has_even_row) = (0, None, None, false);
+        let mut marked = None;
         for (position, record) in self.records().enumerate() {
             let record = record?;
             self.check_quotes(&record)?;
@@ -153,6 +159,7 @@ impl Table {
             if position == 0 || row.is_comment() {
                 continue;
             }
+            marked = marked.or(row.is_marked().then_some(number));
             let amount = row.number::<u128>(self.amount).ok();
             let is_sum = amount == Some(sum) && !values.is_empty();
             let value = row.check_width().and_then(|()| read(&row));
@@ -184,6 +191,12 @@ impl Table {
         if let Some(number) = slipped.filter(|_| has_even_row) {
             let cause = "this row has a cell too many; a number such as 1,640 needs quotes";
             return Err(self.error(number, cause).into());
+        }
+        if let Some(number) = marked {
+            self.note(format_args!(
+                "row {number} starts with #, but has its numbers, so it and any like it are read; \
+                 delete a row to leave it out"
+            ));
         }
         self.note_unused(&is_filled);
         Ok(values)

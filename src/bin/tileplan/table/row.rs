@@ -46,11 +46,14 @@ impl Row<'_> {
         }
     }
 
+    pub(super) fn is_marked(&self) -> bool {
+        self.cells[0].starts_with('#')
+    }
+
     /// An id can start with `#` too, but then numbers follow it.
     pub(super) fn is_comment(&self) -> bool {
         let is_number = |cell| number::parse(cell, self.header.delimiter).is_ok();
-        self.cells[0].starts_with('#')
-            && self.cells.iter().filter(|&cell| is_number(cell)).count() < 2
+        self.is_marked() && self.cells.iter().filter(|&cell| is_number(cell)).count() < 2
     }
 
     pub(super) fn is_called(&self, names: &[&str]) -> bool {

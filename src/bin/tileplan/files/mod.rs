@@ -1,15 +1,18 @@
 //! Every file that a run reads or writes. None is replaced until all of the outputs are ready.
 
+mod staging;
+
 use std::fmt::Display;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 use same_file::Handle;
-use tempfile::NamedTempFile;
 
+use crate::model::starts_as_model;
 use crate::{Result, terminal};
+use staging::{replace_all, stage};
 
 const MAX_INPUT: ByteSize = ByteSize::gib(2);
 /// Linux follows as many.
@@ -80,16 +83,25 @@ impl Files {
 
     /// Checks, before the work starts, that `path` can be written and is no other file of this run.
     pub fn claim(&mut self, flag: &'static str, path: &Path) -> Result<Output> {
+        self.claim_model(flag, path)?.unless_over_a_model()
+    }
+
+    /// As [`claim`](Self::claim), for an output that is a model and so may replace another.
+    pub fn claim_model(&mut self, flag: &'static str, path: &Path) -> Result<Output> {
         let handle = handle(path);
         let is_same = |input: &&(_, Handle)| handle.as_ref() == Some(&input.1);
         if let Some((input, _)) = self.inputs.iter().find(is_same) {
             return Err(format!("{flag} {path:?} would replace the input {input:?}").into());
         }
-        self.claim_for_update(flag, path)
+        self.reserve(flag, path)
     }
 
     /// As [`claim`](Self::claim), for an output that holds all of the input and so may replace it.
     pub fn claim_for_update(&mut self, flag: &'static str, path: &Path) -> Result<Output> {
+        self.reserve(flag, path)?.unless_over_a_model()
+    }
+
+    fn reserve(&mut self, flag: &'static str, path: &Path) -> Result<Output> {
         let output = Output {
             flag,
             path: path.to_owned(),
@@ -110,15 +122,8 @@ impl Files {
         let Some(path) = path else { return Ok(None) };
         let output = self.claim("--svg", path)?;
         let is_svg = |ending: &std::ffi::OsStr| ending.eq_ignore_ascii_case("svg");
-        if matches!(output.target, Target::File(_)) && !path.extension().is_some_and(is_svg) {
-            let mut start = Vec::new();
-            if let Ok(file) = File::open(path) {
-                file.take(4).read_to_end(&mut start)?;
-            }
-            if !b"<svg".starts_with(&start) {
-                let cause = "would replace a file that is not a picture";
-                return Err(format!("--svg {path:?} {cause}").into());
-            }
+        if !path.extension().is_some_and(is_svg) && !b"<svg".starts_with(&output.old_start(4)?) {
+            return Err(output.would_replace("a file that is not a picture").into());
         }
         Ok(Some(output))
     }
@@ -170,6 +175,29 @@ impl Drop for Files {
 }
 
 impl Output {
+    /// Up to `len` bytes of the file that it would replace.
+    pub fn old_start(&self, len: usize) -> io::Result<Vec<u8>> {
+        let mut start = Vec::new();
+        if let Target::File(name) = &self.target
+            && let Ok(file) = File::open(name)
+        {
+            file.take(len as u64).read_to_end(&mut start)?;
+        }
+        Ok(start)
+    }
+
+    pub fn would_replace(&self, what: &str) -> String {
+        format!("{} {:?} would replace {what}", self.flag, self.path)
+    }
+
+    /// In `run --output model.tflite`, the user has left the output's name out.
+    fn unless_over_a_model(self) -> Result<Self> {
+        if starts_as_model(&self.old_start(8)?) {
+            return Err(self.would_replace("a model").into());
+        }
+        Ok(self)
+    }
+
     fn is_same(&self, other: &Self) -> bool {
         match self.target {
             Target::Stream => self.path == other.path && self.path != Path::new("/dev/null"),
@@ -224,58 +252,5 @@ fn without_links(path: &Path) -> io::Result<PathBuf> {
     match (path.parent(), path.file_name()) {
         (Some(folder), Some(name)) if !is_folder => Ok(folder.canonicalize()?.join(name)),
         _ => Err(ErrorKind::IsADirectory.into()),
-    }
-}
-
-/// A finished file beside `name`, with its permissions, which is deleted when dropped.
-fn stage(name: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = name.parent().unwrap_or(name);
-    let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Ok(old) = fs::metadata(name) {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.as_file_mut().write_all(contents)?;
-    if !contents.is_empty() {
-        new.as_file().sync_all()?;
-    }
-    Ok(new)
-}
-
-/// Even a rename can fail, as onto a mounted file, so each file is kept until the rest are in place.
-fn replace_all(mut staged: Vec<(&Path, NamedTempFile)>) -> Result {
-    let Some((name, new)) = staged.pop() else {
-        return Ok(());
-    };
-    let failed = |error| cannot_write(name, error);
-    let old = (!staged.is_empty() && name.exists())
-        .then(|| stage(name, &fs::read(name)?))
-        .transpose()
-        .map_err(failed)?;
-    new.persist(name).map_err(|error| failed(error.error))?;
-    let rest = replace_all(staged);
-    match old {
-        _ if rest.is_ok() => {}
-        Some(old) => drop(old.persist(name)?),
-        None => fs::remove_file(name)?,
-    }
-    rest
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_rename_that_fails_undoes_the_others() {
-        let folder = tempfile::tempdir().unwrap();
-        let names = ["folder", "old", "new"].map(|name| folder.path().join(name));
-        fs::write(&names[1], "before").unwrap();
-        let staged = (names.iter()).map(|name| (&**name, stage(name, b"after").unwrap()));
-        let staged = Vec::from_iter(staged);
-        fs::create_dir(&names[0]).unwrap();
-
-        assert!(replace_all(staged).is_err());
-        assert_eq!(fs::read(&names[1]).unwrap(), b"before");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     }
 }
