@@ -105,14 +105,17 @@ impl Model<'_> {
     fn forms(&self, network: &Network, options: &Options) -> Result<Vec<Forms>, ModelError> {
         let layers = network.layers();
         let graph = network.graph(&layers)?;
-        let rows = |tensor: Option<usize>| tensor.map_or(1, |at| graph.tensors()[at].rows());
+        let rows = |tensor: usize| graph.tensors()[tensor].rows();
         let (mut all, mut refused) = (Vec::new(), BTreeSet::new());
         for (at, layer) in layers.iter().enumerate() {
-            let written = rows(layer.writes().first().copied());
+            let written = layer.writes().first().copied().map_or(1, rows);
             let forms = match network.source(at) {
                 Some(Source::Operator(origin)) => {
                     let operator = &self.operators[origin];
-                    let read = rows(operator.input(0).and_then(|x| network.graph_tensor(x)));
+                    let read = operator.input(0).map_or(1, |x| {
+                        // A constant is not in the graph, but is read by its own rows.
+                        (network.graph_tensor(x)).map_or(self.tensors[x].rows(), rows)
+                    });
                     let needs_one_pointer =
                         options.gathered && operator.code == Code::FULLY_CONNECTED;
                     let (kind, rows) = match layer.kind() {
@@ -138,10 +141,7 @@ impl Model<'_> {
             }
         }
         if !refused.is_empty() {
-            return Err(unsupported(&format!(
-                "no kernel runs {}: convert the model to full int8, with supported operators only",
-                Vec::from_iter(refused).join(", ")
-            )));
+            return Err(refusal(&refused));
         }
         for &port in self.inputs.iter().chain(&self.outputs) {
             if element_type(&self.tensors[port]).is_err() || network.graph_tensor(port).is_none() {
@@ -168,6 +168,30 @@ impl Model<'_> {
 
 fn unsupported(text: &str) -> ModelError {
     ModelError::Unsupported(text.into())
+}
+
+/// Keras writes some layers that have kernels as operators that have none.
+fn refusal(operators: &BTreeSet<String>) -> ModelError {
+    const REMEDIES: [(&str, &str); 2] = [
+        (
+            "SPACE_TO_BATCH_ND",
+            "; a dilated convolution stays one operator if the Keras input has batch_size=1",
+        ),
+        (
+            "TILE",
+            "; in place of UpSampling2D, use Resizing with interpolation=\"nearest\"",
+        ),
+    ];
+    let mut text = format!(
+        "no kernel runs {}: convert the model to full int8, with supported operators only",
+        Vec::from_iter(operators.iter().map(String::as_str)).join(", ")
+    );
+    for (operator, remedy) in REMEDIES {
+        if operators.contains(operator) {
+            text += remedy;
+        }
+    }
+    ModelError::Unsupported(text)
 }
 
 fn both_forms(task: Task<'_>, origin: usize) -> Result<Forms, Refusal> {

@@ -22,6 +22,8 @@ impl Images {
         let (x, y) = task.ends()?;
         let (from, to) = (&task.tensor(x).shape, &task.tensor(y).shape);
         shapes_agree(from.len() == 4 && to.len() == 4 && from[0] == to[0])?;
+        // Each image of a batch becomes a layer of the program.
+        require(from[0] <= 1024, "on a batch above 1,024")?;
         let is_turned = task.stepped_axis(x) == Some(2);
         let view = |tensor, shape: &[usize]| {
             let [rows, columns] = turn([shape[1], shape[2]], is_turned);
