@@ -107,8 +107,9 @@ impl<'a> Record<'a> {
         self.program
     }
 
-    // An unaligned load is ten instructions on a small chip.
-    #[cfg_attr(target_os = "none", inline(never))]
+    // An unaligned load is ten instructions on a small chip, but one where there is DSP.
+    #[cfg_attr(all(target_os = "none", not(tileplan_dsp)), inline(never))]
+    #[cfg_attr(tileplan_dsp, inline(always))]
     pub(crate) fn get(&self, field: usize) -> usize {
         let word = self.program.get(self.at.wrapping_add(field));
         word.map_or(0, |&word| u32::from_le_bytes(word) as usize)

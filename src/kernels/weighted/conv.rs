@@ -34,10 +34,13 @@ fn accepts(layer: &Layer<'_>) -> bool {
 #[inline(always)]
 fn run(step: &Step<'_>, buffers: &mut Buffers<'_>) -> Option<()> {
     let (mut conv, read) = (Conv::of(step.layer()), step.read_unchecked(0));
-    let (conv, mut stack) = (conv.as_mut()?, [0; PATCH_STACK]);
-    let patches = match buffers.scratch.len() > PATCH_STACK {
-        true => &mut *buffers.scratch,
-        false => &mut stack,
+    let conv = conv.as_mut()?;
+    let mut stack;
+    let patches = if conv.together || buffers.scratch.len() > PATCH_STACK {
+        &mut *buffers.scratch
+    } else {
+        stack = [0; PATCH_STACK];
+        &mut stack
     };
     let room = patches.len().checked_div(conv.product.input_step)?;
     let batch = if conv.together {
