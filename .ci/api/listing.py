@@ -32,6 +32,10 @@ def raw_lines(crate: Crate) -> list[str]:
         if impl["is_synthetic"] or crate.trait_name(impl) == "Format":
             # These bounds spell out the types of private fields.
             impl["generics"]["where_predicates"] = []
+    for item, struct in crate.items("struct"):
+        if "plain" in struct["kind"] and not struct["kind"]["plain"]["fields"]:
+            # With no public field, `repr(C)` only fixes the order of private ones.
+            item["attrs"] = [attribute for attribute in item["attrs"] if "repr" not in attribute]
     pruned = SCRATCH / "pruned.json"
     pruned.write_text(json.dumps(crate.json), encoding="utf-8")
     return [line for line in run(os.environ["LISTER"], pruned).splitlines() if not UNSTABLE_TRAITS.search(line)]
