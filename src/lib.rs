@@ -76,6 +76,7 @@ pub use {heapless, rand_core};
 struct ManualExamples;
 
 #[cfg(all(doctest, feature = "tflite"))]
+#[doc = include_str!("../docs/firmware.md")]
 #[doc = include_str!("../docs/program.md")]
 #[doc = include_str!("../docs/streaming.md")]
 struct ModelExamples;

@@ -17,6 +17,7 @@ fn drain(items: impl Iterator) {
 
 pub fn link_untyped() {
     keep![
+        <ProgramError as core::fmt::Display>::fmt,
         Program::new,
         Program::bytes,
         Program::peak,
