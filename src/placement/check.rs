@@ -68,8 +68,8 @@ impl<'a, T: Int> PlacementCheck<'a, T> {
         PlacementCheck::arena_bound(self.buffers.len())
     }
 
-    /// Looks for collisions and returns the peak. That takes O(n log n) for n buffers, and a step
-    /// for each pair that is alive together. [Example](Self#example).
+    /// Looks for collisions and returns the peak. That takes O(n log² n) for n buffers.
+    /// [Example](Self#example).
     ///
     /// # Errors
     /// [`Error::BuffersCollide`], which names a pair, or if the [`Arena`] is too short.

@@ -120,7 +120,7 @@ impl<'a> Problem<'a> {
             }
         }
         let (mut starts, mut items) = (memory.starts.take(len), items.take(len));
-        sort(starts.reborrow(), memory.spare);
+        sort(starts.reborrow(), memory.spare.reborrow());
 
         for (position, start) in numbered(starts.shared().iter()) {
             let buffer = buffers.buffer(start.value.index());
@@ -137,7 +137,16 @@ impl<'a> Problem<'a> {
             };
             items.write(position, item);
         }
-        refuse_collisions(items.shared())?;
+        let mut fixed = 0usize;
+        for (position, item) in numbered(items.shared().iter()).filter(|(_, item)| item.is_fixed())
+        {
+            let (key, value) = (item.offset, Sum::of(position));
+            starts.write(fixed, Keyed { key, value });
+            fixed = fixed.wrapping_add(1);
+        }
+        let mut by_offset = starts.take(fixed);
+        sort(by_offset.reborrow(), memory.spare);
+        refuse_collisions(items.shared(), by_offset.shared(), memory.freed.reborrow())?;
         let max_live = max_live(items.shared(), memory.freed, Sum::new(limit))?;
         Ok(Self {
             items,
@@ -173,15 +182,40 @@ fn first_start_from(step: Sum, starts: Records<'_, Keyed>, mut position: usize) 
     position.wrapping_add(1)
 }
 
-fn refuse_collisions(items: Records<'_, Item>) -> Result<(), Error> {
-    for (position, item) in numbered(items.iter()).filter(|(_, item)| item.is_fixed()) {
-        for other in items.between(position.wrapping_add(1), item.until).iter() {
-            if other.is_fixed() && other.offset < item.end() && item.offset < other.end() {
+/// Goes up the addresses. The fixed items that hold one address are never alive together, so each
+/// need only be compared with the last of those to start before it ends. `highest` finds that one:
+/// it is a Fenwick tree, by position, of the ends seen so far.
+fn refuse_collisions(
+    items: Records<'_, Item>,
+    by_offset: Records<'_, Keyed>,
+    mut highest: RecordsMut<'_, Sum>,
+) -> Result<(), Error> {
+    highest.fill(Sum::zero());
+    for position in by_offset.iter().map(|fixed| fixed.value.index()) {
+        let item = items.read(position);
+        let mut cursor = item.until;
+        while let Some(at) = cursor.checked_sub(1) {
+            if highest.read(at) <= item.offset {
+                cursor &= at;
+                continue;
+            }
+            let other = items.read(at);
+            let was_seen = other.is_fixed() && (other.offset, at) < (item.offset, position);
+            if !was_seen || other.end() <= item.offset {
+                cursor = at;
+            } else if other.until <= position {
+                break;
+            } else {
                 return Err(Error::BuffersCollide {
                     first: item.buffer.min(other.buffer),
                     second: item.buffer.max(other.buffer),
                 });
             }
+        }
+        let mut at = position;
+        while let Some(end) = highest.get(at) {
+            highest.write(at, end.max(item.end()));
+            at |= at.wrapping_add(1);
         }
     }
     Ok(())

@@ -131,3 +131,37 @@ fn a_low_capacity_is_named_even_if_the_peak_is_past_the_type() {
     assert_eq!(within(&brim, u64::MAX), Ok(u64::MAX));
     assert_eq!(within(&brim, u64::MAX - 1).err(), over(u64::MAX));
 }
+
+#[test]
+fn any_one_collision_is_found() {
+    let mut found = 0;
+    for seed in 0..300 {
+        let (buffers, mut below) = (list(60, 1 + seed % 40, seed), dice(seed));
+        let mut arena = arena(&buffers);
+        let placed = FirstFit::new(&buffers).unwrap().solve(&mut arena[..]);
+        let mut offsets = Vec::from_iter(placed.unwrap().offsets());
+        let (moved, to) = (1 + below(59) as usize, below(60) as usize);
+        offsets[moved] = offsets[to].next_multiple_of(buffers[moved].alignment());
+
+        let check = PlacementCheck::new(&buffers, &offsets).unwrap();
+        match check.solve(&mut arena[..]) {
+            Err(Error::BuffersCollide { first, second }) => {
+                let pair = [first, second];
+                let (pair, at) = (pair.map(|at| buffers[at]), pair.map(|at| offsets[at]));
+                assert_eq!(peak(&pair, &at), None);
+                found += 1;
+            }
+            other => assert_eq!(Some(other.unwrap()), peak(&buffers, &offsets)),
+        }
+    }
+    assert!((30..270).contains(&found), "{found}");
+}
+
+/// A comparison of every pair that is alive together would take minutes.
+#[test]
+fn a_long_list_that_is_all_alive_at_once_is_checked() {
+    let buffers = vec![Buffer::new(4u32, 0..1); 100_000];
+    let offsets = Vec::from_iter((0..100_000).map(|at| at * 7 % 100_000 * 4));
+    let check = PlacementCheck::new(&buffers, &offsets).unwrap();
+    assert_eq!(check.solve(&mut arena(&buffers)[..]), Ok(400_000));
+}
