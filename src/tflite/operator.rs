@@ -106,7 +106,7 @@ impl Settings {
             (s.axis, s.activation) = (o.axis(), o.activation());
         } else if let Some(o) = operator.options_as_gather() {
             (s.axis, s.batch_dims) = (o.axis(), o.batch_dims());
-        } else if let Some(o) = operator.options_as_pack() {
+        } else if let Some(o) = (operator.options_as_pack()).or(operator.options_as_unpack()) {
             s.axis = o.axis();
         } else if let Some(o) = operator.options_as_reducer() {
             s.keep_dims = o.keep_dims();

@@ -1093,7 +1093,7 @@ pub const ENUM_MIN_OPTIONS: u8 = 0;
 pub const ENUM_MAX_OPTIONS: u8 = 75;
 #[deprecated(since = "2.0.0", note = "Use associated constants instead. This will no longer be generated in 2021.")]
 #[allow(non_camel_case_types)]
-pub const ENUM_VALUES_OPTIONS: [Options; 20] = [
+pub const ENUM_VALUES_OPTIONS: [Options; 21] = [
   Options::NONE,
   Options::Convolution,
   Options::Depthwise,
@@ -1112,6 +1112,7 @@ pub const ENUM_VALUES_OPTIONS: [Options; 20] = [
   Options::Slice,
   Options::Transposed,
   Options::Pack,
+  Options::Unpack,
   Options::Resize,
   Options::LeakyRelu,
 ];
@@ -1139,6 +1140,7 @@ impl Options {
   pub const Slice: Self = Self(32);
   pub const Transposed: Self = Self(49);
   pub const Pack: Self = Self(59);
+  pub const Unpack: Self = Self(64);
   pub const Resize: Self = Self(74);
   pub const LeakyRelu: Self = Self(75);
 
@@ -1163,6 +1165,7 @@ impl Options {
     Self::Slice,
     Self::Transposed,
     Self::Pack,
+    Self::Unpack,
     Self::Resize,
     Self::LeakyRelu,
   ];
@@ -1187,6 +1190,7 @@ impl Options {
       Self::Slice => Some("Slice"),
       Self::Transposed => Some("Transposed"),
       Self::Pack => Some("Pack"),
+      Self::Unpack => Some("Unpack"),
       Self::Resize => Some("Resize"),
       Self::LeakyRelu => Some("LeakyRelu"),
       _ => None,
@@ -4186,6 +4190,21 @@ impl<'a> Operator<'a> {
 
   #[inline]
   #[allow(non_snake_case)]
+  pub fn options_as_unpack(&self) -> Option<Pack<'a>> {
+    if self.options_type() == Options::Unpack {
+      self.options().map(|t| {
+       // Safety:
+       // Created from a valid Table for this object
+       // Which contains a valid union in this slot
+       unsafe { Pack::init_from_table(t) }
+     })
+    } else {
+      None
+    }
+  }
+
+  #[inline]
+  #[allow(non_snake_case)]
   pub fn options_as_resize(&self) -> Option<Resize<'a>> {
     if self.options_type() == Options::Resize {
       self.options().map(|t| {
@@ -4244,6 +4263,7 @@ impl ::flatbuffers::Verifiable for Operator<'_> {
           Options::Slice => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Slice>>("Options::Slice", pos),
           Options::Transposed => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Transposed>>("Options::Transposed", pos),
           Options::Pack => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Pack>>("Options::Pack", pos),
+          Options::Unpack => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Pack>>("Options::Unpack", pos),
           Options::Resize => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Resize>>("Options::Resize", pos),
           Options::LeakyRelu => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Factor>>("Options::LeakyRelu", pos),
           _ => Ok(()),
@@ -4456,6 +4476,13 @@ impl ::core::fmt::Debug for Operator<'_> {
         },
         Options::Pack => {
           if let Some(x) = self.options_as_pack() {
+            ds.field("options", &x)
+          } else {
+            ds.field("options", &"InvalidFlatbuffer: Union discriminant does not match value.")
+          }
+        },
+        Options::Unpack => {
+          if let Some(x) = self.options_as_unpack() {
             ds.field("options", &x)
           } else {
             ds.field("options", &"InvalidFlatbuffer: Union discriminant does not match value.")

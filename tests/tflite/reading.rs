@@ -87,6 +87,18 @@ fn works_out_a_size_that_is_computed_from_a_shape() {
 }
 
 #[test]
+fn works_out_the_steps_of_an_unrolled_sequence() {
+    for (shape, axis) in [([2, 3, 5], 0), ([3, 2, 5], -2)] {
+        let mut sketch = one_operator(code::UNPACK, &shape, &[-1, 5]);
+        sketch.tensors.push(sketch.tensors[1].clone());
+        sketch.outputs.push(2);
+        sketch.last().outputs.push(2);
+        sketch.last().options = (64, vec![2, axis]);
+        assert_eq!(output_shapes(&sketch).unwrap(), [[3, 5]; 2]);
+    }
+}
+
+#[test]
 fn trusts_an_open_batch_and_no_other_guess() {
     let custom = one_operator(code::CUSTOM, &[-1, 8], &[-1, 4]);
     assert_eq!(output_shapes(&custom).unwrap(), [[1, 4]]);

@@ -15,11 +15,15 @@ pub mod code {
     pub const SVDF: i32 = 27;
     pub const CUSTOM: i32 = 32;
     pub const PAD: i32 = 34;
+    pub const BATCH_TO_SPACE_ND: i32 = 37;
+    pub const SPACE_TO_BATCH_ND: i32 = 38;
+    pub const TRANSPOSE: i32 = 39;
     pub const MEAN: i32 = 40;
     pub const STRIDED_SLICE: i32 = 45;
     pub const TRANSPOSE_CONV: i32 = 67;
     pub const TILE: i32 = 69;
     pub const SHAPE: i32 = 77;
+    pub const UNPACK: i32 = 88;
     pub const RESIZE_NEAREST_NEIGHBOR: i32 = 97;
     pub const WHERE: i32 = 109;
     pub const CALL_ONCE: i32 = 129;

@@ -22,6 +22,11 @@ pub(super) fn output_shape(model: &Model<'_>, operator: &Operator<'_>) -> Option
         x[axis] = exact_quotient(x[axis], outputs as i64)?;
         return Some(x);
     }
+    if operator.code == Code::UNPACK {
+        let mut x = shape(0)?;
+        let parts = x.remove(axis_index(settings.axis, x.len())?);
+        return (parts == outputs as i64).then_some(x);
+    }
     let mut x = shape(0).filter(|_| outputs == 1)?;
     let rank = x.len();
     match operator.code {
