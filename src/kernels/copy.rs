@@ -9,7 +9,7 @@ use crate::program::{Buffers, Kind, Layer, Operator, Routine, Step};
 pub const PAD: Routine = Routine::new(Operator::Pad, accepts_boxes, pad);
 /// Joins tensors along any axis.
 pub const CONCATENATION: Routine = Routine::new(Operator::Concatenation, accepts_boxes, boxes);
-/// Puts a tensor's axes in another order.
+/// Puts a tensor's axes in another order, or repeats it along them.
 pub const TRANSPOSE: Routine = Routine::new(Operator::Transpose, accepts_boxes, boxes);
 /// Copies a tensor, whose rows may be joined or cut.
 pub const RESHAPE: Routine = Routine::new(Operator::Reshape, accepts_reshape, reshape);

@@ -11,7 +11,7 @@ pub struct Case {
     pub model: Vec<u8>,
     pub inputs: Vec<u8>,
     pub outputs: Vec<u8>,
-    /// Each operator's output, or nothing where that is one of the model's.
+    /// Each operator's output, or nothing where it is not to be compared.
     pub inner: Vec<Vec<u8>>,
 }
 

@@ -122,10 +122,10 @@ fn the_stored_cases_have_every_kernel_in_every_form() {
             .eq(kernels::ALL.iter().map(|kernel| kernel.operator()))
     );
     for operator in operators {
-        use Operator::{AveragePool, Dense, MaxPool, Mean, Transpose};
+        use Operator::{AveragePool, Dense, MaxPool, Mean};
         let has =
             [Kind::Whole, Kind::Rows, Kind::Fold].map(|kind| seen.contains(&(operator, kind)));
         let folds = matches!(operator, Dense | AveragePool | MaxPool | Mean);
-        assert_eq!(has, [true, operator != Transpose, folds], "{operator:?}");
+        assert_eq!(has, [true, true, folds], "{operator:?}");
     }
 }

@@ -20,8 +20,10 @@ fn weighted(step: &Step, weights: &Weights, memory: &mut [u8]) {
     let (mut filter, input, output) = (layer.filter(), read.operand(), layer.output());
     let folds = layer.kind() == Kind::Fold;
     filter.size[0] = if folds { input.rows() } else { filter.size[0] };
-    let gathered = step.gather(memory).unwrap();
-    let rows = memory[gathered].to_vec();
+    let rows = match input.constant() {
+        Some(all) => all[read.rows().start * input.row_bytes()..].to_vec(),
+        None => step.gather(memory).map(|at| memory[at].to_vec()).unwrap(),
+    };
     let (depth, outputs) = (input.channels() / weights.groups, output.channels());
     let taps = filter.size[0] * filter.size[1];
     let (mut results, mut sums) = (Vec::new(), Vec::new());

@@ -8,6 +8,7 @@ mod damage;
 mod lowering;
 mod offline;
 mod reading;
+mod refusals;
 mod rows;
 mod sketch;
 

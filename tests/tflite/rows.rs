@@ -165,6 +165,15 @@ fn tile(sketch: &mut Sketch, random: &mut Random, x: Point) -> Needs {
     Box::new(move |p| vec![(0, [0, 1, 2, 3].map(|a| p[a] % x[a]))])
 }
 
+fn transpose(sketch: &mut Sketch, random: &mut Random, x: Point) -> Needs {
+    let mut order = [0, 1, 2, 3];
+    order.swap(random.random_range(0..4), random.random_range(0..4));
+    let operand = sketch.integers(&order.map(|axis| axis as i32));
+    sketch.apply(code::TRANSPOSE, &[0, operand], &order.map(|axis| x[axis]));
+    // A swap is its own inverse.
+    Box::new(move |p| vec![(0, order.map(|axis| p[axis]))])
+}
+
 fn along_channels(sketch: &mut Sketch, random: &mut Random, x: Point) -> Needs {
     if random.random() {
         sketch.apply(code::SOFTMAX, &[0], &x);
@@ -222,7 +231,7 @@ fn check(sketch: &Sketch, needs: &Needs) -> bool {
 
 #[test]
 fn windows_hold_all_that_a_row_needs() {
-    let cases: [Case; 12] = [
+    let cases: [Case; 13] = [
         |sketch, random, x| window(sketch, random, x, false),
         |sketch, random, x| window(sketch, random, x, true),
         add,
@@ -235,6 +244,7 @@ fn windows_hold_all_that_a_row_needs() {
         tile,
         along_channels,
         reshape,
+        transpose,
     ];
     let mut random = Random::seed_from_u64(22);
     for (number, case) in cases.into_iter().enumerate() {

@@ -8,7 +8,7 @@ use super::recipe::{
 };
 use super::sliding::Images;
 use crate::graph::Graph;
-use crate::program::{Kind, Operator};
+use crate::program::Operator;
 use crate::tflite::operator::axis_index;
 use crate::tflite::schema::Type;
 
@@ -98,12 +98,34 @@ pub(super) fn transpose(task: &Task<'_>) -> Result<Recipe, Refusal> {
     shapes_agree(order.len() == own.len() && (0..own.len()).all(|at| order.contains(&at)))?;
     shapes_agree(order.iter().map(|&at| &own[at]).eq(shape))?;
 
+    let from = strides(own, 1);
+    let lengths = step_shape(shape, task.stepped_axis(y));
+    gather(
+        task,
+        (0..shape.len()).map(|at| [lengths[at], from[order[at]]]),
+    )
+}
+
+/// This is how Keras spells `UpSampling2D`.
+pub(super) fn tile(task: &Task<'_>) -> Result<Recipe, Refusal> {
+    let (x, y) = task.ends()?;
+    task.integers(1)?;
+    shapes_agree(task.operator.understood)?;
+    let (own, shape) = (&task.tensor(x).shape, &task.tensor(y).shape);
+    let (lengths, from) = (step_shape(own, task.stepped_axis(x)), strides(own, 1));
+    let repeated = |at: usize| [[shape[at] / own[at], 0], [lengths[at], from[at]]];
+    gather(task, (0..own.len()).flat_map(repeated))
+}
+
+/// A layer that writes its output in order. Each loop is a length and a stride in the input's elements.
+fn gather(task: &Task<'_>, loops: impl Iterator<Item = [usize; 2]>) -> Result<Recipe, Refusal> {
+    let (x, y) = task.ends()?;
     let element = element_bytes(task, x, y)?;
-    let (input, output) = (task.view(x, 1, None), task.view(y, 1, None));
-    let mut recipe = Recipe::new(Operator::Transpose, Kind::Whole, vec![input], output);
+    let (lengths, from): (Vec<_>, Vec<_>) = loops.map(|[len, by]| (len, by * element)).unzip();
+    let to = strides(&lengths, element);
+    let mut recipe = task.row_for_row(Operator::Transpose)?;
     recipe.words([0, 0]);
-    let (to, from) = (strides(shape, element), strides(own, element));
-    let loops = (0..shape.len()).map(|at| [shape[at], to[at], from[order[at]]]);
+    let loops = (0..lengths.len()).map(|at| [lengths[at], to[at], from[at]]);
     recipe.loops(loops.chain([[element, 1, 1]]));
     Ok(recipe)
 }

@@ -4,6 +4,7 @@ mod arithmetic;
 mod compiled;
 mod conv;
 mod copies;
+mod dilated;
 mod emit;
 mod exponential;
 mod functions;
@@ -52,8 +53,10 @@ impl Model<'_> {
                 "a program's alignment must be a power of two below 2 GiB",
             ));
         }
-        let network = self.lower(options.inputs)?;
-        let forms = self.forms(&network, options)?;
+        let rejoined = dilated::rejoin(self);
+        let model = rejoined.as_ref().unwrap_or(self);
+        let network = model.lower(options.inputs)?;
+        let forms = model.forms(&network, options)?;
         let (lowered, too_large) = (network.layers(), "the model needs 2 GiB of memory or more");
         let graph = network.graph(&lowered)?;
 
@@ -86,7 +89,7 @@ impl Model<'_> {
             return Err(unsupported(too_large));
         }
         let emitter = Emitter {
-            model: self,
+            model,
             network: &network,
             plan: &plan,
         };
@@ -170,16 +173,16 @@ fn unsupported(text: &str) -> ModelError {
     ModelError::Unsupported(text.into())
 }
 
-/// Keras writes some layers that have kernels as operators that have none.
+/// Some Keras layers without a kernel have a close relative with one.
 fn refusal(operators: &BTreeSet<String>) -> ModelError {
     const REMEDIES: [(&str, &str); 2] = [
         (
-            "SPACE_TO_BATCH_ND",
-            "; a dilated convolution stays one operator if the Keras input has batch_size=1",
+            "RESIZE_BILINEAR",
+            "; give Keras's Resizing or UpSampling2D interpolation=\"nearest\"",
         ),
         (
-            "TILE",
-            "; in place of UpSampling2D, use Resizing with interpolation=\"nearest\"",
+            "TRANSPOSE_CONV",
+            "; in place of Keras's Conv2DTranspose, use UpSampling2D and Conv2D",
         ),
     ];
     let mut text = format!(

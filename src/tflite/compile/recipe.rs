@@ -124,6 +124,7 @@ impl<'a> Task<'a> {
         match self.operator.code {
             Code::CONV_2D | Code::DEPTHWISE_CONV_2D => sliding::convolution(self),
             Code::AVERAGE_POOL_2D | Code::MAX_POOL_2D => sliding::pool(self),
+            Code::REDUCE_MAX => sliding::maximum(self),
             Code::FULLY_CONNECTED => sliding::dense(self),
             Code::ADD | Code::SUB | Code::MUL => arithmetic::binary(self),
             Code::MEAN => arithmetic::mean(self),
@@ -131,6 +132,7 @@ impl<'a> Task<'a> {
             Code::PAD | Code::PADV2 => copies::pad(self),
             Code::CONCATENATION => copies::concatenation(self),
             Code::TRANSPOSE => copies::transpose(self),
+            Code::TILE => copies::tile(self),
             Code::RESHAPE | Code::EXPAND_DIMS | Code::SQUEEZE => copies::reshape(self),
             Code::RESIZE_NEAREST_NEIGHBOR => copies::resize(self),
             Code::QUANTIZE | Code::DEQUANTIZE => functions::conversion(self),

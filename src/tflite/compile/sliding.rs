@@ -91,6 +91,36 @@ pub(super) fn pool(task: &Task<'_>) -> Result<Recipe, Refusal> {
     }
 }
 
+/// `REDUCE_MAX`, which is how Keras spells a global max pool, as a pool over the reduced axes.
+pub(super) fn maximum(task: &Task<'_>) -> Result<Recipe, Refusal> {
+    let (x, y) = task.ends()?;
+    require(task.int8(x)? == task.int8(y)?, "between different scales")?;
+    task.integers(1)?;
+    let reduced = task.model.reduced_axes(task.operator);
+    let reduced = reduced.ok_or("over an axis that it lacks")?;
+    // The elements before, in and after the reduced axes.
+    let [mut outer, mut taps, mut channels] = [1; 3];
+    for (at, &len) in task.tensor(x).shape.iter().enumerate() {
+        if reduced >> at & 1 == 1 && len > 1 {
+            require(channels == 1, "over axes that are not neighbours")?;
+            taps *= len;
+        } else if taps == 1 {
+            outer *= len;
+        } else {
+            channels *= len;
+        }
+    }
+    shapes_agree(task.tensor(y).elements() == outer * channels)?;
+
+    let mut recipe = task.row_for_row(Operator::MaxPool)?;
+    let [from, to] = task.rows;
+    let size = [from / to, taps * to / from];
+    recipe.inputs[0].shape = [from, outer * taps / from, channels];
+    recipe.output.shape = [to, outer / to, channels];
+    (recipe.filter.size, recipe.filter.stride) = (size, size);
+    Ok(recipe)
+}
+
 pub(super) fn convolution(task: &Task<'_>) -> Result<Recipe, Refusal> {
     let images = Images::of(task)?;
     let is_depthwise = task.operator.code == Code::DEPTHWISE_CONV_2D;

@@ -131,6 +131,7 @@ fn slides(
         _ if operator.is_reducer() && model.reduced_axes(operator)? % (2 << axis) == 0 => EACH_ROW,
         Code::FULLY_CONNECTED if settings.keep_dims => EACH_ROW,
         Code::TILE if x.rows() == y.rows() => EACH_ROW,
+        Code::TRANSPOSE if axis_index(values()?[axis], y.shape.len())? == axis => EACH_ROW,
         Code::PAD | Code::PADV2 => EACH_ROW.before(values()?[2 * axis].try_into().ok()?),
         Code::RESIZE_NEAREST_NEIGHBOR => enlarging::nearest(settings, x.rows(), y.rows())?,
         Code::RESIZE_BILINEAR => enlarging::bilinear(settings, x.rows(), y.rows())?,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import layers
 from networks import every_kernel, networks, tangles
 from sketch import Sketch, Tensor
+from spellings import constants, dilations, maxima, repeats
 
 
 def shape_of(s: Sketch, rank: int) -> list[int]:
@@ -103,8 +104,7 @@ def copies(s: Sketch) -> list[Tensor]:
         return layers.concatenate(s, s.one([x, other], [other, x, x]), axis)
 
     def transpose() -> Tensor:
-        order = s.rng.sample(range(rank), rank)
-        return s.apply("TRANSPOSE", [x, s.integers(order)], s.like(x, [x.shape[axis] for axis in order]))
+        return layers.transpose(s, x, s.rng.sample(range(rank), rank))
 
     return [s.each(pad, concatenate, transpose, pad, concatenate)()]
 
@@ -159,6 +159,10 @@ FAMILIES: list[tuple[Callable[[Sketch], list[Tensor]], int]] = [
     (softmax, 15),
     (functions, 6),
     (conversions, 4),
+    (repeats, 7),
+    (maxima, 8),
+    (dilations, 6),
+    (constants, 9),
     (networks, 4),
     (wide_softmax, 1),
     (tangles, 6),

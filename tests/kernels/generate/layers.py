@@ -125,6 +125,10 @@ def reshape(s: Sketch, x: Tensor, shape: Sequence[int]) -> Tensor:
     return s.apply("RESHAPE", [x, s.integers(shape)], s.like(x, shape))
 
 
+def transpose(s: Sketch, x: Tensor, order: Sequence[int]) -> Tensor:
+    return s.apply("TRANSPOSE", [x, s.integers(order)], s.like(x, [x.shape[axis] for axis in order]))
+
+
 def softmax(s: Sketch, x: Tensor, beta: float = 0) -> Tensor:
     beta = beta or 0.02 / x.scale
     return s.apply("SOFTMAX", [x], s.tensor(x.shape, [1 / 256], -128), "Softmax", beta=beta)

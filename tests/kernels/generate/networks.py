@@ -108,7 +108,7 @@ def every_kernel(s: Sketch) -> list[Tensor]:
     x = layers.concatenate(s, [x, layers.resize(s, coarse, [8, 6])], 3)
     x = layers.pool(s, "AVERAGE_POOL_2D", layers.binary(s, "MUL", x, x), (3, 3), (2, 2), True)
     x = layers.function(s, "LEAKY_RELU", layers.reshape(s, x, [1, 12, 10]))
-    turned = s.apply("TRANSPOSE", [x, s.integers([0, 2, 1])], s.like(x, [1, 10, 12]))
+    turned = layers.transpose(s, x, [0, 2, 1])
     scores = layers.softmax(s, layers.dense(s, x, 4, 120))
     return [layers.convert(s, scores, "FLOAT32"), layers.mean(s, turned, [1], False), turned]
 

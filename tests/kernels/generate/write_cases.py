@@ -17,6 +17,7 @@ from families import FAMILIES
 from networks import unsupported
 from sketch import Sketch, Tensor
 from tflite_micro.python.tflite_micro import runtime
+from twin import is_a, twin
 
 
 def values(rng: random.Random, count: int, is_float: bool) -> bytes:
@@ -28,11 +29,12 @@ def values(rng: random.Random, count: int, is_float: bool) -> bytes:
 
 
 def answers(name: str, model: bytes, rng: random.Random) -> list[bytes]:
-    graph = runtime.convert_bytearray_to_object(model).subgraphs[0]
+    parsed = runtime.convert_bytearray_to_object(model)
+    graph = parsed.subgraphs[0]
     shapes = [tensor.shape for tensor in graph.tensors if tensor.shape is not None]
     room = 2**20 + len(model) + sum(4 * math.prod(map(int, shape)) for shape in shapes)
     keep_all = runtime.InterpreterConfig.kPreserveAllTensors
-    interpreter = runtime.Interpreter.from_bytes(model, arena_size=room, intrepreter_config=keep_all)
+    interpreter = runtime.Interpreter.from_bytes(twin(model), arena_size=room, intrepreter_config=keep_all)
     inputs = b""
     for position in range(len(graph.inputs)):
         details = interpreter.get_input_details(position)
@@ -44,8 +46,13 @@ def answers(name: str, model: bytes, rng: random.Random) -> list[bytes]:
     def tensor(index: int) -> bytes:
         return bytes(interpreter.GetTensor(index, 0)["tensor_data"].tobytes())
 
+    interleaved: set[int] = set()
+    for operator in graph.operators:
+        stays = operator.inputs[0] in interleaved and not is_a(parsed, operator, "BATCH_TO_SPACE_ND")
+        if stays or is_a(parsed, operator, "SPACE_TO_BATCH_ND"):
+            interleaved.add(operator.outputs[0])
     written = [operator.outputs[0] for operator in graph.operators]
-    inner = [b"" if index in graph.outputs else tensor(index) for index in written]
+    inner = [b"" if index in graph.outputs or index in interleaved else tensor(index) for index in written]
     return [name.encode(), model, inputs, b"".join(map(tensor, graph.outputs)), *inner]
 
 
