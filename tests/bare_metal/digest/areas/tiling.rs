@@ -83,13 +83,18 @@ fn nest<T: Int>(sweep: &mut Sweep<T>) -> Result<(), Error> {
     let window = random_window(sweep)?;
     let extents = [window.outputs(), (sweep.number() & T::one()) + T::one()];
     let input = [Dimension::through(0, window), Dimension::along(1)];
-    let nest = Nest::<T, 2, 2>::new(&extents)?
+    let mut nest = Nest::<T, 2, 2>::new(&extents)?
         .operand(INPUT, Operand::input(&input, 1))?
         .operand(OUTPUT, Operand::output(&[Dimension::along(0)], 1))?
         .grain(0, (extents[0] >> 3) + T::one())?
-        .align(1 + sweep.below(4))?
-        .engine(&Engine::FLAT.align(1 + u32::from(sweep.below(4) == 0)))?;
-    let tiling = nest.fit(T::max_value() >> sweep.below(2))?;
+        .align(1 + sweep.below(4))?;
+    let mut budget = T::max_value() >> sweep.below(2);
+    if sweep.below(2) == 0 {
+        nest = nest.engine(&Engine::FLAT.align(1 + u32::from(sweep.below(4) == 0)))?;
+        // With an engine the footprint must fit `usize`, which has 32 bits on a chip.
+        budget = budget.min(T::from(u32::MAX).unwrap_or(budget));
+    }
+    let tiling = nest.fit(budget)?;
     sweep.digest.add((tiling.sizes(), tiling.footprint()));
     sweep.digest.add((tiling.cost(), tiling.bytes_moved()));
     add_actions(sweep.digest, &tiling, 12);
