@@ -1,6 +1,6 @@
 # Builds libtileplan.a with cargo, as the target tileplan::tileplan. See docs/c.md.
 cmake_minimum_required(VERSION 3.20)
-project(tileplan VERSION 0.1.0 LANGUAGES C)
+project(tileplan VERSION 0.1.1 LANGUAGES C)
 include(GNUInstallDirs)
 
 set(TILEPLAN_TARGET "" CACHE STRING "Rust's name for the target, such as thumbv7em-none-eabihf")

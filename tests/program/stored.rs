@@ -1,12 +1,9 @@
-//! Programs of format version 1, which every later release must still run.
-
-use std::fs;
+//! Programs of format version 1, which every later release must still run. Never rewrite them.
 
 use tileplan::kernels;
 use tileplan::program::Program;
-use tileplan::tflite::{Inputs, Options};
 
-use crate::{cases, every_kernel, feed, outputs, own_kernels};
+use crate::{every_kernel, feed, outputs, own_kernels};
 
 pub const PACKED: &[u8] = include_bytes!("../data/kernels/every_kernel.program");
 pub const PLAIN: &[u8] = include_bytes!("../data/kernels/every_kernel_plain.program");
@@ -35,19 +32,4 @@ fn a_stored_program_with_plain_weights_gives_it_too() {
         own_kernels::run(&case, Program::new(PLAIN).unwrap()),
         case.outputs
     );
-}
-
-#[test]
-#[ignore = "it replaces the stored programs, which is only right while their version is unreleased"]
-fn write() {
-    let packed = Options::new().short_steps(true);
-    let plain = packed
-        .clone()
-        .inputs(Inputs::Arriving)
-        .plain_weights(true)
-        .gathered(true);
-    for (name, options) in [("every_kernel", packed), ("every_kernel_plain", plain)] {
-        let path = cases::stored().join(name).with_extension("program");
-        fs::write(path, every_kernel().compile(&options).bytes()).unwrap();
-    }
 }
