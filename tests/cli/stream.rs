@@ -81,7 +81,12 @@ fn a_bad_file_or_flag_is_named() {
         assert_refused(command().arg("absent.tflite"), "cannot read");
     }
     assert_refused(&mut example("tileplan stream --align 0"), "--align");
-    assert_refused(example("tileplan stream --svg").arg(&cut), "a model");
+    assert_refused(
+        example("tileplan stream --svg").arg(&cut),
+        "would replace a model",
+    );
+    let notes = scratch_file("notes.txt", "notes");
+    assert_refused(example("tileplan stream --svg").arg(notes), "not a picture");
 }
 
 #[test]
