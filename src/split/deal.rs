@@ -95,6 +95,8 @@ impl<T: Int> Deal<T> {
         }
     }
 
+    // Inlined, only the last step of a chain such as `new(..)?.grain(..)?` divides.
+    #[inline(always)]
     fn dealt(items: Wide<T>, grain: Wide<T>, min_per_part: Wide<T>, parts: usize) -> Self {
         let grains = Grains::new(items, grain);
         let least_grains = min_per_part.over_rounding_up(grain).max(Wide::ONE);
