@@ -1,79 +1,59 @@
-// Runs a 3-tap filter over 1,000 samples of 8 channels in 1 KiB of local memory, by DMA
-// descriptors.
+// Max-pools 1,000 samples of 8 channels in 1 KiB of local memory, by DMA descriptors.
 #include "must.h"
 
-enum { SAMPLES = 1000, CHANNELS = 8, TAPS = 3 };
-static int8_t output[SAMPLES][CHANNELS], input[SAMPLES][CHANNELS], weights[TAPS][CHANNELS];
-static int8_t local[1024];
-static void *const tensors[] = {[TILEPLAN_OUTPUT] = output, input, weights};
-static const size_t tensor_bytes[] = {
-    [TILEPLAN_OUTPUT] = sizeof output, sizeof input, sizeof weights};
+enum { SAMPLES = 1000, CHANNELS = 8, TAPS = 3, BYTES = SAMPLES * CHANNELS };
+static uint8_t output[BYTES], input[BYTES], untiled[BYTES], local[1024];
+static tileplan_engine engine;
+static tileplan_tiling tiling;
 
-static void copy(const tileplan_tiling *tiling, tileplan_action action,
-                 const tileplan_engine *engine) {
+static void copy(tileplan_action action, void *from, size_t from_bytes, void *to, size_t to_bytes) {
     tileplan_transfers transfers;
     tileplan_descriptor descriptor;
-    void *tensor = tensors[action.operand];
-    size_t bytes = tensor_bytes[action.operand];
     size_t count =
-        must(tileplan_tiling_transfers(tiling, action.step, action.operand, engine, &transfers));
+        must(tileplan_tiling_transfers(&tiling, action.step, action.operand, &engine, &transfers));
     for (size_t i = 0; i < count; i++) {
         must(tileplan_transfers_get(&transfers, i, &descriptor));
         // Firmware would write the descriptor to its engine's registers here.
-        must(action.kind == TILEPLAN_ACTION_LOAD
-                 ? tileplan_descriptor_copy(&descriptor, tensor, bytes, local, sizeof local)
-                 : tileplan_descriptor_copy(&descriptor, local, sizeof local, tensor, bytes));
+        must(tileplan_descriptor_copy(&descriptor, from, from_bytes, to, to_bytes));
     }
 }
 
-static void compute(const tileplan_tiling *tiling, size_t step) {
-    tileplan_piece out, in, taps;
-    tileplan_window time;
-    must(tileplan_tiling_piece(tiling, step, TILEPLAN_OUTPUT, &out));
-    must(tileplan_tiling_piece(tiling, step, TILEPLAN_INPUT, &in));
-    must(tileplan_tiling_piece(tiling, step, TILEPLAN_WEIGHTS, &taps));
-    size_t outputs = must(tileplan_tiling_window(tiling, step, TILEPLAN_INPUT, 0, &time));
-    size_t channels = out.slot_view.shape[1];
-    for (size_t now = 0; now < outputs; now++)
-        for (size_t c = 0; c < channels; c++) {
-            int sum = 0;
-            // Before the input, `then` wraps round to a number above `time.len`.
-            for (size_t tap = 0, then = now - time.before; tap < TAPS; tap++, then++)
-                if (then < time.len)
-                    sum += local[in.bytes.start + then * channels + c] *
-                           local[taps.bytes.start + tap * channels + c];
-            local[out.bytes.start + now * channels + c] = (int8_t)sum;
-        }
+static void pool(const uint8_t *from, uint8_t *to, tileplan_window time, size_t channels) {
+    size_t outputs = must(tileplan_window_resolve(&time));
+    for (size_t i = 0; i < outputs * channels; i++) {
+        to[i] = 0;
+        // Before the input, `at` wraps round to a number above its length.
+        for (size_t tap = 0, at = i - time.before * channels; tap < TAPS; tap++, at += channels)
+            if (at < time.len * channels && from[at] > to[i]) to[i] = from[at];
+    }
 }
 
 int main(void) {
-    for (int i = 0; i < SAMPLES * CHANNELS; i++) input[i / CHANNELS][i % CHANNELS] = i % 23;
-    for (int c = 0; c < CHANNELS; c++) weights[0][c] = -1, weights[1][c] = c % 3, weights[2][c] = 2;
+    for (int i = 0; i < BYTES; i++) input[i] = (uint8_t)rand();
+    tileplan_window time = {SAMPLES, TAPS, .stride = 1, .dilation = 1, TILEPLAN_PADDING_SAME, 0, 0};
+    pool(input, untiled, time, CHANNELS);
 
-    const tileplan_window time = {SAMPLES, TAPS, .stride = 1, .dilation = 1, TILEPLAN_PADDING_SAME,
-                                  0,       0};
     tileplan_nest nest;
-    tileplan_engine engine;
-    tileplan_tiling tiling;
     tileplan_schedule schedule;
     tileplan_action action;
-    must(tileplan_nest_depthwise(&nest, &time, 1, CHANNELS, 1));
+    tileplan_piece in, out;
+    must(tileplan_nest_pooling(&nest, &time, 1, CHANNELS, 1));
     must(tileplan_engine_preset(&engine, TILEPLAN_PRESET_STM32H7_MDMA));
     must(tileplan_nest_engine(&nest, &engine));
     must(tileplan_tiling_fit(&tiling, &nest, sizeof local));
     must(tileplan_schedule_init(&schedule, &tiling));
-    do {
-        must(tileplan_schedule_next(&schedule, &action));
-        if (action.kind == TILEPLAN_ACTION_LOAD || action.kind == TILEPLAN_ACTION_STORE)
-            copy(&tiling, action, &engine);
-        if (action.kind == TILEPLAN_ACTION_COMPUTE) compute(&tiling, action.step);
-    } while (action.kind != TILEPLAN_ACTION_DONE);
+    while (must(tileplan_schedule_next(&schedule, &action)), action.kind != TILEPLAN_ACTION_DONE) {
+        if (action.kind == TILEPLAN_ACTION_LOAD) copy(action, input, BYTES, local, sizeof local);
+        if (action.kind == TILEPLAN_ACTION_STORE) copy(action, local, sizeof local, output, BYTES);
+        if (action.kind != TILEPLAN_ACTION_COMPUTE) continue;
+        must(tileplan_tiling_piece(&tiling, action.step, TILEPLAN_INPUT, &in));
+        must(tileplan_tiling_piece(&tiling, action.step, TILEPLAN_OUTPUT, &out));
+        must(tileplan_tiling_window(&tiling, action.step, TILEPLAN_INPUT, 0, &time));
+        pool(local + in.bytes.start, local + out.bytes.start, time, out.slot_view.shape[1]);
+    }
 
     int wrong = 0;
-    for (int t = 0; t < SAMPLES; t++)
-        for (int c = 0; c < CHANNELS; c++)
-            wrong += output[t][c] != (t > 0 ? -input[t - 1][c] : 0) + c % 3 * input[t][c] +
-                                         (t + 1 < SAMPLES ? 2 * input[t + 1][c] : 0);
-    printf("%d outputs differ from the untiled filter's\n", wrong);
+    for (int i = 0; i < BYTES; i++) wrong += output[i] != untiled[i];
+    printf("%d outputs differ from the untiled layer's\n", wrong);
     return wrong != 0;
 }
