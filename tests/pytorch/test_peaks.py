@@ -2,6 +2,7 @@
 
 import gc
 import queue
+import random
 import weakref
 from contextlib import nullcontext
 from types import SimpleNamespace
@@ -86,6 +87,11 @@ def recurrent():
     return named(*(layer() for _ in range(4))), torch.randn(32, 16, 32)
 
 
+def unsaved_cast():
+    """The batch needs no gradient, so the first layer does not save its weight's cast."""
+    return named(nn.Linear(64, 512), nn.Sigmoid(), nn.ReLU(), nn.Linear(512, 32)), torch.randn(64, 64)
+
+
 def bf16():
     return torch.autocast("cpu", torch.bfloat16)
 
@@ -95,7 +101,8 @@ def bf16_with_no_cache():
 
 
 NETWORKS = [blocks, wide_weights, single_layers, tied, shared_mask, skips, convolutions, encoders, frozen, recurrent]
-AUTOCAST = [(wide_weights, bf16), (blocks, bf16), (convolutions, bf16), (wide_weights, bf16_with_no_cache)]
+AUTOCAST = [(network, bf16) for network in (wide_weights, blocks, convolutions, unsaved_cast)]
+AUTOCAST += [(wide_weights, bf16_with_no_cache)]
 
 
 @pytest.mark.parametrize(("network", "context"), [*((network, nullcontext) for network in NETWORKS), *AUTOCAST])
@@ -121,6 +128,41 @@ def test_prediction(network, context):
         step()
         for each in (step,) if context is nullcontext else (step, all_inside):
             assert 0.95 * plan.peak <= allocator_peak(each) <= plan.peak, plan.recomputed
+
+
+def random_chain(number):
+    """Small layers of uneven widths, often frozen up to some step, so that the peak often lies in a replay."""
+    seed(number)
+    width = random.choice([32, 64, 128])
+    batch, layers = torch.randn(random.choice([16, 64, 256]), width), [nn.Linear(width, width)]
+    others = [nn.GELU(), nn.Sigmoid(), nn.Dropout(), nn.Flatten(), Apply(lambda batch: batch.T.contiguous().T * 2)]
+    for _ in range(random.randint(2, 6)):
+        if random.random() < 0.3:
+            layers.append(nn.Linear(width, width := random.choice([32, 128, 512])))
+            layers[-1].requires_grad_(random.random() < 0.6)
+        else:
+            layers.append(random.choice(others))
+    nn.ModuleList(layers[: random.choice([0, random.randint(1, len(layers))])]).requires_grad_(False)
+    return named(*layers, nn.Linear(width, 32)), batch
+
+
+@pytest.mark.parametrize(("context", "margin"), [(nullcontext, 1), (bf16, 1.05)])
+def test_the_least_peak_holds_on_random_chains(context, margin):
+    above = []
+    for number in range(100):
+        steps, batch = random_chain(number)
+        with context():
+            plan = make_plan(profile(steps, batch))
+
+        def step(steps=steps, plan=plan, batch=batch):
+            with context():
+                loss = run(steps, plan, batch)
+            loss.backward()
+
+        step()
+        if (measured := allocator_peak(step)) > margin * plan.peak:
+            above.append((number, plan.peak, measured))
+    assert above == []
 
 
 def test_profile_does_not_hold_the_activations():

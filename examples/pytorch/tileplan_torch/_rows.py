@@ -69,6 +69,11 @@ class _Chain:
 
         tensors = [self._tensor(each, each.birth.allocation) for each in trace.activations if each.birth.allocation]
         self.saved = {tensor.allocation: tensor for tensor in tensors if tensor.savers}
+        # A replay finds only saved tensors. It makes any other again, though the first lives on as a cached cast does.
+        self._unsaved = {each.allocation for each in tensors if each.maker in each.readers and not each.savers}
+        # An interval is replayed when the backward pass comes to the last of its steps that saved anything.
+        savers = {step for tensor in self.saved.values() for step in tensor.savers}
+        self._replayers = sorted(step for step in savers if step < self.count - 1 and self.backward[step])
         self.inner: list[list[_Tensor]] = [[] for _ in cuts]
         self.links: list[list[_Tensor]] = [[] for _ in cuts]
         first_saver = 0 if stores_survivors else min((min(each.savers) for each in self.saved.values()), default=0)
@@ -137,17 +142,27 @@ class _Chain:
     def _replay_peak(self, step: int, last_save: int) -> int:
         """A recomputed step runs forward again while gradients wait: to its last save, or whole if more follow."""
         window = self.forward[step]
-        if step == self.count - 1 or not self.backward[step] or not window:
+        if step == self.count - 1 or not window:
             return 0
         own = {tensor.allocation: tensor for tensor in (*self.inner[step], *self.links[step])}
         at_hand = self.saved.keys() - own.keys() if self._stores_survivors else set()
-        remade = [each for each in self.made[step] if each.end <= self._turn and each not in at_hand]
+        made = (each for each in self.made[step] if each not in at_hand)
+        remade = [each for each in made if each.end <= self._turn or each in self._unsaved]
         remade += (tensor.while_only_saved() for tensor in own.values())
+        if step and not self.saves_input(step) and not self.saves_output(step - 1):
+            remade += (link.allocation for link in self.links[step - 1])
         working = _within(remade, window)
-        peak = self.fixed[self.backward[step][0].start] + max(working[: max(last_save - window.start, 0)], default=0)
-        if following := [windows[0].start for windows in self.backward[step + 1 : -1] if windows]:
-            peak = max(peak, self.fixed[following[0]] + max(working))
+        peak = 0
+        if self.backward[step]:
+            peak = self._waiting(step) + max(working[: max(last_save - window.start, 0)], default=0)
+        # A row cannot know where its interval ends. The dearest end would charge each block for the logits' gradient.
+        if following := [later for later in self._replayers if later > step]:
+            peak = max(peak, self._waiting(following[0]) + max(working))
         return peak
+
+    def _waiting(self, step: int) -> int:
+        """The gradients, and all else that no plan drops, when the backward pass comes to a step."""
+        return self.fixed[self.backward[step][0].start]
 
 
 def rows_of(trace: Trace, cuts: Sequence[int], stores_survivors: bool) -> list[Row]:

@@ -188,6 +188,9 @@ class Tracer(Recorder):
         result, created = self._run(call)
         is_recorded = bool(self.tape.operations)
         self.tape.operations.clear()
+        # Repeating it copies the generator's state, which must be counted.
+        if is_recorded and (generator := call.generator()):
+            generator.get_state()
         for tensor in call.operands:
             if (activation := self._use(tensor)) and is_recorded:
                 activation.readers.add(number)
